@@ -35,7 +35,7 @@
     <parquet.version>1.18.2</parquet.version>
     <!-- Off: ArrayRecordComponent (columnar records share arrays on purpose), EnumOrdinal (ordinals
          index tables), and the checks that ask for Guava or for Error Prone's own annotations. -->
-    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:StringSplitter:OFF -Xep:ImmutableEnumChecker:OFF -Xep:AnnotateFormatMethod:OFF -Xep:MixedMutabilityReturnType:OFF</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:StringSplitter:OFF -Xep:ImmutableEnumChecker:OFF -Xep:AnnotateFormatMethod:OFF -Xep:MixedMutabilityReturnType:OFF -Xep:DoNotCallSuggester:OFF -Xep:InlineMeSuggester:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>

@@ -1,0 +1,45 @@
+package dev.skipstone.io;
+
+import java.util.Collection;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Finds what a misspelt name was meant to be. */
+public final class Spelling {
+  private Spelling() {}
+
+  /** A sentence such as {@code " Did you mean x?"} to append to a message, or else nothing. */
+  public static String suggest(String typed, Collection<String> known) {
+    String wanted = typed.toLowerCase(Locale.ROOT);
+    String best = null;
+    int bestDistance = Math.max(2, wanted.length() / 3) + 1;
+    for (String candidate : known) {
+      String name = candidate.toLowerCase(Locale.ROOT);
+      // A nested field typed without its parents is as good as one slip.
+      int distance =
+          Math.min(
+              distance(wanted, name),
+              1 + distance(wanted, name.substring(name.lastIndexOf('.') + 1)));
+      if (distance < bestDistance) {
+        best = candidate;
+        bestDistance = distance;
+      }
+    }
+    return best == null ? "" : " Did you mean " + best + "?";
+  }
+
+  /** The Levenshtein distance, in code points. */
+  public static int distance(String left, String right) {
+    int[] columns = right.codePoints().toArray();
+    int[] costs = IntStream.rangeClosed(0, columns.length).toArray();
+    for (int letter : left.codePoints().toArray()) {
+      int diagonal = costs[0]++;
+      for (int i = 1; i < costs.length; i++) {
+        int replaced = diagonal + (letter == columns[i - 1] ? 0 : 1);
+        diagonal = costs[i];
+        costs[i] = Math.min(replaced, Math.min(costs[i], costs[i - 1]) + 1);
+      }
+    }
+    return costs[columns.length];
+  }
+}

@@ -1,0 +1,31 @@
+package dev.skipstone.io.parquet;
+
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes chosen rows of one column chunk, front to back, skipping whatever lies between. */
+public interface ColumnReader extends AutoCloseable {
+  /**
+   * The dictionary, if {@link ParquetColumn#isDictionaryEncoded}: the very object that {@link
+   * #read} will then use, with a null entry if a row may be null.
+   */
+  @Nullable FlatVector dictionary();
+
+  /**
+   * The rows {@code base + positions[0..count)}, which ascend and follow those of the last call.
+   * {@code base} counts from the start of the file, and positions are below {@link Batch#MAX_ROWS}.
+   * The result is valid until the next call.
+   */
+  Vector read(long base, int[] positions, int count);
+
+  /** The data pages decoded so far. */
+  int pagesRead();
+
+  /** The chunk's data pages, as far as known without further reads. */
+  int pageCount();
+
+  /** Returns the buffers for reuse. */
+  @Override
+  void close();
+}

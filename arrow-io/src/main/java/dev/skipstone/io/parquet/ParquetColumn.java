@@ -1,0 +1,40 @@
+package dev.skipstone.io.parquet;
+
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.io.zone.RowRanges;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A column of an open file. Nothing is fetched until asked for, and metadata only once. */
+public interface ParquetColumn {
+  /** One zone per row group. */
+  Bounds rowGroupBounds();
+
+  /** The page index of a chunk, or null if it has none. */
+  @Nullable Pages pages(int rowGroup);
+
+  /** False only if a bloom filter proves that the chunk holds none of the values. */
+  boolean mayContainAny(int rowGroup, List<Object> values);
+
+  boolean hasBloom(int rowGroup);
+
+  /** Whether every page of the chunk is known to use its dictionary. Costs no read. */
+  boolean isDictionaryEncoded(int rowGroup);
+
+  /** The compressed size of the chunks of all leaves below this column. */
+  long storedBytes(int rowGroup);
+
+  /**
+   * Starts reading a chunk; no byte is fetched before the reader's first use.
+   *
+   * @param rows a superset of the rows that will be asked for, so that reads can be planned
+   */
+  ColumnReader reader(int rowGroup, RowRanges rows);
+
+  /**
+   * The pages of a chunk.
+   *
+   * @param firstRows each page's first row in the file, and last the end of the row group
+   */
+  record Pages(long[] firstRows, Bounds bounds) {}
+}

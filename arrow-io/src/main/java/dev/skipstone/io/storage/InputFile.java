@@ -1,0 +1,29 @@
+package dev.skipstone.io.storage;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** An open file that is read by ranges. Thread-safe. */
+public interface InputFile extends AutoCloseable {
+  FileInfo info();
+
+  /**
+   * Fills the rest of {@code into}, a heap or direct buffer. A file that ends early is an error.
+   */
+  void read(long offset, ByteBuffer into);
+
+  default byte[] read(long offset, int length) {
+    byte[] bytes = new byte[length];
+    read(offset, ByteBuffer.wrap(bytes));
+    return bytes;
+  }
+
+  /**
+   * Announces ranges that will be read soon, so that a remote store can merge them and fetch them
+   * side by side. Returns at once.
+   */
+  default void prefetch(List<ByteRange> ranges) {}
+
+  @Override
+  void close();
+}

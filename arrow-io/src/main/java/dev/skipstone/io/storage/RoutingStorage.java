@@ -1,0 +1,119 @@
+package dev.skipstone.io.storage;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.settings.Settings;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sends each path to the store of its scheme, after checking the connection's confinement. */
+final class RoutingStorage implements Storage {
+  private final Settings settings;
+  private final IoCounters counters;
+  private final LocalStorage local;
+  private final Map<String, Storage> remote = new ConcurrentHashMap<>();
+
+  RoutingStorage(Settings settings, IoCounters counters) {
+    this.settings = settings;
+    this.counters = counters;
+    this.local = new LocalStorage(counters);
+  }
+
+  @Override
+  public String normalize(String path) {
+    return storeOf(path).normalize(path);
+  }
+
+  @Override
+  public boolean isRemote(String path) {
+    return storeOf(path).isRemote(path);
+  }
+
+  @Override
+  public Object cacheScope(String path) {
+    return readable(path).cacheScope(path);
+  }
+
+  @Override
+  public @Nullable FileInfo find(String path) {
+    return readable(path).find(path);
+  }
+
+  @Override
+  public List<FileInfo> list(String directory, String from) {
+    return readable(directory).list(directory, from);
+  }
+
+  @Override
+  public List<FileInfo> walk(String directory) {
+    return readable(directory).walk(directory);
+  }
+
+  @Override
+  public InputFile open(FileInfo file) {
+    return readable(file.path()).open(file);
+  }
+
+  @Override
+  public byte @Nullable [] readAll(String path) {
+    return readable(path).readAll(path);
+  }
+
+  @Override
+  public OutputFile create(String path, boolean overwrite) {
+    return writable(path).create(path, overwrite);
+  }
+
+  @Override
+  public void delete(String path) {
+    writable(path).delete(path);
+  }
+
+  private Storage writable(String path) {
+    if (settings.get(Settings.READ_ONLY)) {
+      throw ErrorCode.READ_ONLY.error(
+          "Cannot write %s: this connection is read-only. Open one without read_only.", path);
+    }
+    return readable(path);
+  }
+
+  private Storage readable(String path) {
+    List<String> roots = settings.get(Settings.ALLOWED_ROOTS);
+    if (!roots.isEmpty()) {
+      String real = resolved(path) + "/";
+      if (roots.stream()
+          .map(this::resolved)
+          .noneMatch(root -> real.startsWith(root.endsWith("/") ? root : root + "/"))) {
+        throw ErrorCode.ACCESS_DENIED.error(
+            "Cannot use %s: it is outside this connection's allowed_roots (%s).",
+            path, String.join(", ", roots));
+      }
+    }
+    return storeOf(path);
+  }
+
+  private String resolved(String path) {
+    return isRemote(path) ? normalize(path) : local.realPath(path);
+  }
+
+  private Storage storeOf(String path) {
+    int end = path.startsWith("/") ? -1 : path.indexOf("://");
+    if (end < 0 || path.startsWith("file:")) {
+      return local;
+    }
+    return remote.computeIfAbsent(
+        path.substring(0, end).toLowerCase(Locale.ROOT),
+        scheme ->
+            StorageProvider.installed().stream()
+                .filter(provider -> provider.schemes().contains(scheme))
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        ErrorCode.UNSUPPORTED.error(
+                            "Cannot open a %s:// path: no store on the class path serves that scheme. Check the spelling, or add the store's module.",
+                            scheme))
+                .open(settings, counters));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.skipstone.io.storage;
+
+import dev.skipstone.io.settings.Settings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store of files. Failures are {@link SkipstoneException}s that name the full path; an absent
+ * file is {@code NOT_FOUND}, and a denied one never is.
+ */
+public interface Storage {
+  /** Every installed store, chosen by a path's scheme and confined as the settings say. */
+  static Storage open(Settings settings, IoCounters counters) {
+    return new RoutingStorage(settings, counters);
+  }
+
+  /** The absolute form of what a user typed or a log holds, with no trailing slash. */
+  String normalize(String path);
+
+  /** Whether each request costs a round trip, so that readers should batch and overlap them. */
+  boolean isRemote(String path);
+
+  /** Equal for two connections only if both may read {@code path} with the same credentials. */
+  Object cacheScope(String path);
+
+  /** The file at {@code path}, or null if there is none or it is a directory. */
+  @Nullable FileInfo find(String path);
+
+  /** The files directly in a directory whose names are at or after {@code from}, sorted. */
+  List<FileInfo> list(String directory, String from);
+
+  /** All files below a directory, sorted. Like {@link #list}, empty if it does not exist. */
+  List<FileInfo> walk(String directory);
+
+  /** Makes no request: a missing file may be reported only by the first read. */
+  InputFile open(FileInfo file);
+
+  /** A whole small file of unknown size, or null if there is none. */
+  byte @Nullable [] readAll(String path);
+
+  /** Starts a file, and its directories. Nothing shows at {@code path} until it is committed. */
+  OutputFile create(String path, boolean overwrite);
+
+  /** Does nothing if the file is absent. */
+  void delete(String path);
+}

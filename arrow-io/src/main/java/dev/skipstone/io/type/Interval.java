@@ -1,0 +1,24 @@
+package dev.skipstone.io.type;
+
+import java.io.Serializable;
+
+/** A span of time. For ordering and equality in SQL, a month is 30 days and a day 24 hours. */
+public record Interval(int months, int days, long micros)
+    implements Comparable<Interval>, Serializable {
+  public static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  /** The whole days of the span; with {@link #microsOfDay}, what ordering and hashing go by. */
+  public long totalDays() {
+    return months * 30L + days + Math.floorDiv(micros, MICROS_PER_DAY);
+  }
+
+  public long microsOfDay() {
+    return Math.floorMod(micros, MICROS_PER_DAY);
+  }
+
+  @Override
+  public int compareTo(Interval other) {
+    int byDays = Long.compare(totalDays(), other.totalDays());
+    return byDays != 0 ? byDays : Long.compare(microsOfDay(), other.microsOfDay());
+  }
+}

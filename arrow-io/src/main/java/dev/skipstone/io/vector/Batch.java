@@ -1,0 +1,40 @@
+package dev.skipstone.io.vector;
+
+import dev.skipstone.io.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as columns of one size, borrowed as each {@link Vector} is. It may have no columns. */
+public record Batch(List<Vector> columns, int size) {
+  /** The most rows that pass between operators at once, chosen to keep a pipeline in cache. */
+  public static final int MAX_ROWS = 4096;
+
+  private static final int[] EVERY_ROW = IntStream.range(0, MAX_ROWS).toArray();
+
+  /** The positions 0, 1, 2 and so on, at least {@code count} of them. Must not be changed. */
+  public static int[] everyRow(int count) {
+    return count <= MAX_ROWS ? EVERY_ROW : IntStream.range(0, count).toArray();
+  }
+
+  /** A batch that owns its arrays, from boxed rows. */
+  public static Batch of(
+      List<DataType> types, List<? extends List<? extends @Nullable Object>> rows) {
+    List<Vector> columns = new ArrayList<>();
+    for (DataType type : types) {
+      int column = columns.size();
+      columns.add(Vector.of(type, rows.stream().map(row -> row.get(column)).toList()));
+    }
+    return new Batch(columns, rows.size());
+  }
+
+  public Vector column(int index) {
+    return columns.get(index);
+  }
+
+  /** One row's values, boxed. */
+  public List<@Nullable Object> row(int row) {
+    return columns.stream().map(column -> column.get(row)).toList();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.skipstone.io.vector;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies values into a flat vector. It serves both to keep borrowed rows and, cleared for each
+ * batch, as an operator's reusable output buffer.
+ */
+public abstract sealed class VectorBuilder
+    permits LongBuilder, DoubleBuilder, BytesBuilder, ObjectBuilder, StructBuilder, ListBuilder {
+  private boolean[] nulls = new boolean[0];
+  private boolean hasNulls;
+  private int[] translated = new int[0];
+  private int capacity;
+  int size;
+
+  public static VectorBuilder of(DataType type) {
+    return switch (type.layout()) {
+      case LONG -> new LongBuilder();
+      case DOUBLE -> new DoubleBuilder();
+      case BYTES -> new BytesBuilder();
+      case OBJECT -> new ObjectBuilder();
+      case STRUCT -> new StructBuilder(type.children());
+      case LIST -> new ListBuilder(((DataType.Repeated) type).element());
+    };
+  }
+
+  public final int size() {
+    return size;
+  }
+
+  public final void appendNull() {
+    reserve(1);
+    fillNull();
+    markNulls()[size++] = true;
+  }
+
+  /** Appends a value boxed as {@link Layout} describes. */
+  public final void appendValue(@Nullable Object value) {
+    if (value == null) {
+      appendNull();
+    } else {
+      appendBoxed(value);
+    }
+  }
+
+  public final void append(Vector source, int row) {
+    if (source.isNull(row)) {
+      appendNull();
+    } else {
+      appendFlat(source.flat(), source.flatRow(row));
+    }
+  }
+
+  public final void appendAll(Vector source) {
+    append(source, Batch.everyRow(source.size()), 0, source.size());
+  }
+
+  /** Appends the rows {@code rows[from..from + count)} of the source, in that order. */
+  public final void append(Vector source, int[] rows, int from, int count) {
+    if (source instanceof DictionaryVector encoded) {
+      if (translated.length < count) {
+        translated = new int[count];
+      }
+      int[] ids = encoded.ids();
+      for (int i = 0; i < count; i++) {
+        translated[i] = ids[rows[from + i]];
+      }
+      append(encoded.flat(), translated, 0, count);
+      return;
+    }
+    reserve(count);
+    copy(source.flat(), rows, from, count);
+    boolean[] sourceNulls = source.flat().nulls();
+    if (sourceNulls != null) {
+      boolean[] target = markNulls();
+      for (int i = 0; i < count; i++) {
+        target[size + i] = sourceNulls[rows[from + i]];
+      }
+    }
+    size += count;
+  }
+
+  /** A view of the rows so far. Appending leaves it as it is; clearing does not. */
+  public abstract FlatVector build();
+
+  /** Forgets the rows and keeps the arrays. */
+  public void clear() {
+    if (hasNulls) {
+      Arrays.fill(nulls, 0, size, false);
+    }
+    hasNulls = false;
+    size = 0;
+  }
+
+  /** Roughly the heap that the builder holds. */
+  public abstract long retainedBytes();
+
+  final boolean @Nullable [] nulls() {
+    return hasNulls ? nulls : null;
+  }
+
+  final void reserve(int more) {
+    if (size + more > capacity) {
+      capacity = grownLength(capacity, (long) size + more);
+      resize(capacity);
+      if (hasNulls) {
+        markNulls();
+      }
+    }
+  }
+
+  static int grownLength(int length, long needed) {
+    int most = Integer.MAX_VALUE - 16;
+    if (needed > most) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "A column in memory would pass 2 GB. Narrow the query, or select shorter values.");
+    }
+    return (int) Math.min(most, Math.max(needed, 2L * length));
+  }
+
+  private boolean[] markNulls() {
+    hasNulls = true;
+    if (nulls.length < capacity) {
+      nulls = Arrays.copyOf(nulls, capacity);
+    }
+    return nulls;
+  }
+
+  abstract void resize(int capacity);
+
+  /** Makes the reserved slot at {@code size} safe to read as a null's. */
+  void fillNull() {}
+
+  abstract void appendBoxed(Object value);
+
+  abstract void appendFlat(FlatVector source, int row);
+
+  /** Fills the reserved slots from {@code size} on, whether or not the rows are null. */
+  abstract void copy(FlatVector source, int[] rows, int from, int count);
+}

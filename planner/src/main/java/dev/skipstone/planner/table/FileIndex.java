@@ -1,0 +1,23 @@
+package dev.skipstone.planner.table;
+
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.zone.Bounds;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot's data files in columns, so that a filter is judged for all of them in one loop. */
+public interface FileIndex {
+  int count();
+
+  /** Built on demand: meant for the files that survive pruning. */
+  DataFile file(int index);
+
+  long sizeOf(int index);
+
+  long totalBytes();
+
+  /** The rows that are not deleted, or {@link Bounds#UNKNOWN}. */
+  long liveRows(int index);
+
+  /** One zone per file, or null if no file has statistics. Exact for a partition column. */
+  @Nullable Bounds bounds(ColumnPath column);
+}

@@ -1,0 +1,29 @@
+package dev.skipstone.planner.table;
+
+import dev.skipstone.io.type.StoredField;
+import java.util.List;
+import java.util.Map;
+
+/** One version of a table. Immutable, and shared between statements. */
+public interface Snapshot {
+  /** Opens this very version again, where the format has versions. */
+  TableRef ref();
+
+  /** The table's normalised root. */
+  String location();
+
+  /** Differs between two tables that were created at one location, if the format can tell. */
+  String id();
+
+  long version();
+
+  /** All columns in order, partition columns among them. */
+  List<StoredField> columns();
+
+  /** The columns whose values come from {@link DataFile#partitionValues}, not from the files. */
+  List<StoredField> partitionColumns();
+
+  Map<String, String> properties();
+
+  FileIndex files();
+}

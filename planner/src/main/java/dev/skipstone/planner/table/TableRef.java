@@ -1,0 +1,24 @@
+package dev.skipstone.planner.table;
+
+import dev.skipstone.io.Context;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Names a table without opening it.
+ *
+ * @param locations one, except for a list of plain files or globs
+ * @param options the table function's named arguments, such as {@code version}, as text by
+ *     lower-case name; a timestamp is an ISO-8601 instant
+ */
+public record TableRef(String format, List<String> locations, Map<String, String> options)
+    implements Serializable {
+  public static TableRef of(String format, String location) {
+    return new TableRef(format, List.of(location), Map.of());
+  }
+
+  public Snapshot open(Context context) {
+    return TableFormat.named(format).open(this, context);
+  }
+}

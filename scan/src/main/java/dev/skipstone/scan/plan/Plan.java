@@ -1,0 +1,180 @@
+package dev.skipstone.scan.plan;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A relational operator. Each column is defined by one node and keeps its identity above it, so a
+ * subtree appears only once in a plan. Maps of columns keep their insertion order.
+ */
+public sealed interface Plan {
+  List<Column> outputs();
+
+  default List<Plan> inputs() {
+    return List.of();
+  }
+
+  /** A node with one input, which by default passes its columns on. */
+  sealed interface Unary extends Plan {
+    Plan input();
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+
+    @Override
+    default List<Column> outputs() {
+      return input().outputs();
+    }
+  }
+
+  /**
+   * Reads a table, skipping what it can.
+   *
+   * @param paths the table's column or nested field behind each output and each column of the
+   *     filter
+   */
+  record Scan(Snapshot table, Map<Column, ColumnPath> paths, Expr filter, List<Column> outputs)
+      implements Plan {
+    public static Scan of(Snapshot table) {
+      Map<Column, ColumnPath> paths = new LinkedHashMap<>();
+      table
+          .columns()
+          .forEach(
+              field -> paths.put(Column.fresh(field.name(), field.type()), ColumnPath.of(field)));
+      return new Scan(table, paths, Expr.Literal.TRUE, List.copyOf(paths.keySet()));
+    }
+  }
+
+  /** Constant rows, boxed as {@link Layout} describes. */
+  record Values(List<Column> outputs, List<List<@Nullable Object>> rows) implements Plan {}
+
+  /**
+   * Rows from elsewhere, such as a CSV file.
+   *
+   * @param open given those of the outputs that the plan still needs, yields just these
+   * @param estimatedRows a guess, for ordering joins
+   */
+  record External(
+      String description,
+      List<Column> outputs,
+      long estimatedRows,
+      BiFunction<List<Column>, Context, BatchSource> open)
+      implements Plan {}
+
+  /** Keeps the rows for which the condition is true. */
+  record Filter(Plan input, Expr condition) implements Unary {}
+
+  /** Computes its outputs; a column that maps to itself passes through. */
+  record Project(Plan input, Map<Column, Expr> expressions) implements Unary {
+    @Override
+    public List<Column> outputs() {
+      return List.copyOf(expressions.keySet());
+    }
+  }
+
+  /**
+   * Gives the keys, then the calls. Without keys there is always one row; without calls it is
+   * DISTINCT.
+   */
+  record Aggregate(Plan input, List<Column> keys, List<AggregateCall> calls) implements Unary {
+    @Override
+    public List<Column> outputs() {
+      return concat(keys, calls.stream().map(AggregateCall::output).toList());
+    }
+  }
+
+  /** Gives each row once for every projection, as grouping sets need. */
+  record Expand(Plan input, List<List<Expr>> projections, List<Column> outputs) implements Unary {}
+
+  /** Orders rows. The order lasts through filters, projections and limits above. */
+  record Sort(Plan input, List<SortKey> keys) implements Unary {}
+
+  /** Drops {@code offset} rows and keeps {@code count}, which is {@code Long.MAX_VALUE} for all. */
+  record Limit(Plan input, long offset, long count) implements Unary {}
+
+  /** Adds a column for each call. */
+  record Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls)
+      implements Unary {
+    @Override
+    public List<Column> outputs() {
+      return concat(input.outputs(), calls.stream().map(window -> window.call().output()).toList());
+    }
+  }
+
+  /**
+   * Repeats each row for the elements of its lists, side by side and padded with nulls.
+   *
+   * @param lists each element column, and the input's list that it comes from
+   * @param ordinal numbers the elements from 1
+   * @param keepsEmpty whether a row without elements stays, with nulls
+   */
+  record Unnest(Plan input, Map<Column, Column> lists, @Nullable Column ordinal, boolean keepsEmpty)
+      implements Unary {
+    @Override
+    public List<Column> outputs() {
+      return concat(
+          concat(input.outputs(), List.copyOf(lists.keySet())),
+          ordinal == null ? List.of() : List.of(ordinal));
+    }
+  }
+
+  /** UNION ALL. The inputs' columns match the outputs in position and type. */
+  record Union(List<Plan> inputs, List<Column> outputs) implements Plan {}
+
+  /** How a {@link Join} treats the rows that pair and those that do not. */
+  enum JoinKind {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL,
+    /** The left rows that have a partner. */
+    SEMI,
+    /** The left rows that have none. */
+    ANTI,
+    /** A scalar subquery: as LEFT, but a second partner is an error. */
+    SINGLE,
+    /** EXISTS, IN and ANY: each left row, with a {@link Mark}. */
+    MARK
+  }
+
+  /** The three-valued OR of {@code test} over a left row's partners: false if it has none. */
+  record Mark(Column output, Expr test) {}
+
+  /**
+   * Pairs the rows for which the condition is true. As bound, the right side may use the left's
+   * columns (a correlated subquery or a lateral join); the optimiser removes that.
+   */
+  record Join(JoinKind kind, Plan left, Plan right, Expr condition, @Nullable Mark mark)
+      implements Plan {
+    @Override
+    public List<Plan> inputs() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public List<Column> outputs() {
+      if (mark != null) {
+        return concat(left.outputs(), List.of(mark.output()));
+      }
+      return kind == JoinKind.SEMI || kind == JoinKind.ANTI
+          ? left.outputs()
+          : concat(left.outputs(), right.outputs());
+    }
+  }
+
+  private static List<Column> concat(List<Column> first, List<Column> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

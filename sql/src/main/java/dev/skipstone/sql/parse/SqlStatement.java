@@ -1,0 +1,113 @@
+package dev.skipstone.sql.parse;
+
+import dev.skipstone.io.type.Field;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** One parsed statement. Option names are in lower case, and a bare option has no values. */
+public sealed interface SqlStatement {
+  /** A table as a statement names it: a dotted name, or else a quoted path. */
+  record Target(List<String> name, @Nullable String path) {}
+
+  /** A query, with its own text. Its parameters are numbered from 0. */
+  record Query(String text, SqlNode tree, int parameterCount) implements SqlStatement {}
+
+  /** {@code EXPLAIN [ANALYZE]} and {@code EXPLAIN (ANALYZE, FORMAT JSON)}. */
+  record Explain(Query query, boolean analyze, boolean json) implements SqlStatement {}
+
+  /** {@code COPY (source) TO 'path' (options)}; the source is any statement that gives rows. */
+  record Copy(SqlStatement source, String path, Map<String, List<String>> options)
+      implements SqlStatement {}
+
+  /** {@code SET name = value}, or {@code RESET name} if there is no value. */
+  record Assign(String name, @Nullable String value) implements SqlStatement {}
+
+  /** What a CREATE does if the name is taken. */
+  enum IfExists {
+    FAIL,
+    REPLACE,
+    IGNORE
+  }
+
+  /** {@code CREATE VIEW name [(columns)] AS query}. */
+  record CreateView(List<String> name, List<String> columns, Query query, IfExists ifExists)
+      implements SqlStatement {}
+
+  /**
+   * {@code CREATE TABLE name [(columns)] [USING format] [PARTITIONED BY (...)] [LOCATION 'path']
+   * [TBLPROPERTIES (...)] [AS query]}. With neither columns nor a query, it only names a table.
+   */
+  record CreateTable(
+      Target table,
+      List<Field> columns,
+      String format,
+      @Nullable String location,
+      List<String> partitionBy,
+      Map<String, String> properties,
+      @Nullable Query query,
+      IfExists ifExists)
+      implements SqlStatement {}
+
+  /** {@code DROP TABLE} or {@code DROP VIEW}: forgets a name, and deletes no file. */
+  record Drop(List<String> name, boolean ifExists) implements SqlStatement {}
+
+  /** {@code INSERT INTO|OVERWRITE table [(columns) | BY NAME] query}. */
+  record Insert(Target table, List<String> columns, boolean byName, boolean overwrite, Query query)
+      implements SqlStatement {}
+
+  /** What SHOW can list. */
+  enum Listing {
+    TABLES,
+    DATABASES,
+    FUNCTIONS,
+    SETTINGS
+  }
+
+  /** {@code SHOW listing [FROM name]}. */
+  record Show(Listing listing, List<String> within) implements SqlStatement {}
+
+  /** {@code DESCRIBE query}; {@code DESCRIBE t} becomes a query over {@code t}. */
+  record Describe(Query query) implements SqlStatement {}
+
+  /** What DESCRIBE or SHOW can tell of a stored table. */
+  enum Aspect {
+    HISTORY,
+    DETAIL,
+    SKIPPING,
+    INDEXES
+  }
+
+  /** {@code DESCRIBE HISTORY|DETAIL|SKIPPING t [LIMIT n]} and {@code SHOW INDEXES ON t}. */
+  record Inspect(Aspect aspect, Target table, long limit) implements SqlStatement {}
+
+  /** A column or nested field in an index statement, perhaps as {@code lower(path)}. */
+  record IndexColumn(List<String> path, boolean lower, Map<String, List<String>> options) {}
+
+  /**
+   * {@code CREATE kind INDEX ON [TABLE] t FOR COLUMNS (...)}; shared options are copied to each.
+   */
+  record CreateIndex(String kind, Target table, List<IndexColumn> columns)
+      implements SqlStatement {}
+
+  /** {@code DROP kind INDEX ON [TABLE] t [FOR COLUMNS (...)]}. */
+  record DropIndex(String kind, Target table, List<IndexColumn> columns, boolean ifExists)
+      implements SqlStatement {}
+
+  /** {@code REFRESH INDEXES ON t}. */
+  record RefreshIndexes(Target table) implements SqlStatement {}
+
+  /**
+   * {@code OPTIMIZE t [WHERE filter] [ZORDER BY (...) | CLUSTER BY (...)]}; the filter is SQL text.
+   */
+  record Optimize(Target table, @Nullable String where, List<List<String>> columns, boolean hilbert)
+      implements SqlStatement {}
+
+  /** {@code ATTACH 'address' AS name [(options)]}. */
+  record Attach(String address, String name, Map<String, List<String>> options)
+      implements SqlStatement {}
+
+  /** {@code DETACH name}. */
+  record Detach(String name) implements SqlStatement {}
+}
