@@ -5,6 +5,7 @@ import dev.skipstone.io.type.Field;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
@@ -90,10 +91,32 @@ public sealed interface Expr extends Serializable {
     }
   }
 
-  /** A constant, boxed as {@link Layout} describes. */
-  record Literal(@Nullable Object value, DataType type) implements Expr {
+  /**
+   * A constant, boxed as {@link Layout} describes.
+   *
+   * @param computed whether it is the result of a cast or a function. A number that was typed as it
+   *     stands takes a narrower type from its neighbour; a computed one does not. Equality ignores
+   *     it.
+   */
+  record Literal(@Nullable Object value, DataType type, boolean computed) implements Expr {
     public static final Literal TRUE = new Literal(1L, DataType.Primitive.BOOLEAN);
     public static final Literal FALSE = new Literal(0L, DataType.Primitive.BOOLEAN);
+
+    public Literal(@Nullable Object value, DataType type) {
+      this(value, type, false);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Literal literal
+          && Objects.equals(value, literal.value)
+          && type.equals(literal.type);
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hashCode(value);
+    }
   }
 
   /** One field of a struct. */

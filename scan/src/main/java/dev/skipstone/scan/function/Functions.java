@@ -49,4 +49,24 @@ public final class Functions {
   public static boolean canFail(Expr expression) {
     throw new UnsupportedOperationException();
   }
+
+  /** Whether a scalar function has this name. */
+  public static boolean exists(String name) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Whether the function takes a lambda, which tells {@code x -> y} from the JSON operator. */
+  public static boolean takesLambda(String name) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** The types of the parameters of a lambda that follows these arguments. */
+  public static List<DataType> lambdaParameters(String name, List<Expr> before, int count) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Every scalar function and operator. */
+  public static List<FunctionDoc> list() {
+    throw new UnsupportedOperationException();
+  }
 }

@@ -1,0 +1,193 @@
+package dev.skipstone.io.type;
+
+import static dev.skipstone.io.type.Interval.MICROS_PER_DAY;
+import static dev.skipstone.io.type.Timestamps.MICROS_PER_HOUR;
+import static dev.skipstone.io.type.Timestamps.MICROS_PER_MINUTE;
+import static dev.skipstone.io.type.Timestamps.MICROS_PER_SECOND;
+
+import dev.skipstone.io.type.DataType.Primitive;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.time.ZoneId;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dates, times and timestamps as text and back. An instance is a position in the text being read.
+ */
+final class TemporalText {
+  static final long INVALID = Long.MIN_VALUE;
+  private static final int LAST_YEAR = 5_881_579;
+  private final String text;
+  private int at;
+
+  TemporalText(String text) {
+    this.text = text;
+  }
+
+  static String formatDate(long days) {
+    if (Math.abs(days) == Integer.MAX_VALUE) {
+      return days > 0 ? "infinity" : "-infinity";
+    }
+    LocalDate date = LocalDate.ofEpochDay(days);
+    int year = date.getYear();
+    StringBuilder out = pad(new StringBuilder(), year > 0 ? year : 1 - year, 4);
+    pad(out.append('-'), date.getMonthValue(), 2);
+    pad(out.append('-'), date.getDayOfMonth(), 2);
+    return out.append(year > 0 ? "" : " (BC)").toString();
+  }
+
+  /** Hours, which may pass 24, minutes, seconds and any fraction. */
+  static String formatTime(long micros) {
+    StringBuilder out = new StringBuilder(micros < 0 ? "-" : "");
+    pad(out, Math.abs(micros / MICROS_PER_HOUR), 2);
+    pad(out.append(':'), Math.abs(micros / MICROS_PER_MINUTE % 60), 2);
+    pad(out.append(':'), Math.abs(micros / MICROS_PER_SECOND % 60), 2);
+    if (micros % MICROS_PER_SECOND != 0) {
+      pad(out.append('.'), Math.abs(micros % MICROS_PER_SECOND), 6);
+      while (out.charAt(out.length() - 1) == '0') {
+        out.setLength(out.length() - 1);
+      }
+    }
+    return out.toString();
+  }
+
+  /** An instant in a zone, with its offset; or, without a zone, a clock reading. */
+  static String formatTimestamp(long micros, @Nullable ZoneId zone) {
+    if (Math.abs(micros) == Long.MAX_VALUE) {
+      return micros > 0 ? "infinity" : "-infinity";
+    }
+    int offset = zone == null ? 0 : Timestamps.offsetSeconds(micros, zone);
+    long time = Math.floorMod(micros, MICROS_PER_DAY) + offset * MICROS_PER_SECOND;
+    StringBuilder out =
+        new StringBuilder(
+            formatDate(
+                Math.floorDiv(micros, MICROS_PER_DAY) + Math.floorDiv(time, MICROS_PER_DAY)));
+    out.append(' ').append(formatTime(Math.floorMod(time, MICROS_PER_DAY)));
+    if (zone != null) {
+      int minutes = Math.abs(offset) / 60;
+      pad(out.append(offset < 0 ? '-' : '+'), minutes / 60, 2);
+      if (minutes % 60 != 0) {
+        pad(out.append(':'), minutes % 60, 2);
+      }
+    }
+    return out.toString();
+  }
+
+  /** Reads a date, a time or both, and perhaps a zone, which only an instant heeds. */
+  static @Nullable Long parse(String text, Primitive type, ZoneId zone) {
+    TemporalText in = new TemporalText(text);
+    long days = in.date();
+    long time = 0;
+    if (days == INVALID) {
+      if (type != Primitive.TIME) {
+        return special(text, type);
+      }
+      in.at = 0;
+    }
+    if (days == INVALID || in.startsTime()) {
+      time = in.time(2);
+      if (time == INVALID || time > MICROS_PER_DAY) {
+        return null;
+      }
+    } else if (!in.atEnd() && !text.endsWith("Z") && !text.endsWith(" UTC")) {
+      return null;
+    }
+    String suffix = text.substring(in.at).trim();
+    ZoneId named = suffix.isEmpty() ? zone : Timestamps.findZone(suffix);
+    if (named == null) {
+      return null;
+    }
+    if (!type.isTimestamp()) {
+      return type == Primitive.DATE ? days : time;
+    }
+    if (Math.abs(days) > Long.MAX_VALUE / MICROS_PER_DAY - 2) {
+      return null;
+    }
+    long clock = days * MICROS_PER_DAY + time;
+    return type == Primitive.TIMESTAMP ? clock : Timestamps.instantOf(clock, named);
+  }
+
+  private static @Nullable Long special(String text, Primitive type) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "infinity" -> Numbers.max(type);
+      case "-infinity" -> -Numbers.max(type);
+      case "epoch" -> 0L;
+      default -> null;
+    };
+  }
+
+  boolean atEnd() {
+    return at == text.length();
+  }
+
+  /** Reads {@code H:M[:S[.f]]} as microseconds. */
+  long time(int hourDigits) {
+    long hour = number(hourDigits);
+    long minute = accept(":") ? number(2) : -1;
+    long second = accept(":") ? number(2) : 0;
+    if (hour < 0 || minute < 0 || minute > 59 || second < 0 || second > 59) {
+      return INVALID;
+    }
+    long micros = hour * MICROS_PER_HOUR + minute * MICROS_PER_MINUTE + second * MICROS_PER_SECOND;
+    if (accept(".")) {
+      long weight = MICROS_PER_SECOND;
+      for (int end = NumberText.skipDigits(text, at); at < end; at++) {
+        weight /= 10;
+        micros += weight * (text.charAt(at) - '0');
+      }
+    }
+    return micros;
+  }
+
+  private long date() {
+    boolean negative = accept("-");
+    long year = number(7);
+    if (year < 0 || year > LAST_YEAR || at < 2 || atEnd() || "-/\\ ".indexOf(text.charAt(at)) < 0) {
+      return INVALID;
+    }
+    String separator = text.substring(at, ++at);
+    long month = number(2);
+    long day = accept(separator) ? number(2) : -1;
+    year = negative ? -year : accept(" (BC)") ? 1 - year : year;
+    return month < 1
+            || month > 12
+            || day < 1
+            || day > Month.of((int) month).length(Year.isLeap(year))
+        ? INVALID
+        : LocalDate.of((int) year, (int) month, (int) day).toEpochDay();
+  }
+
+  private boolean startsTime() {
+    int start = at;
+    if (!accept("T")) {
+      while (text.startsWith(" ", at)) {
+        at++;
+      }
+    }
+    boolean found = at > start && NumberText.skipDigits(text, at) > at;
+    at = found ? at : start;
+    return found;
+  }
+
+  /** The digits at this position, or -1 if there are none or too many. */
+  private long number(int mostDigits) {
+    int start = at;
+    at = NumberText.skipDigits(text, at);
+    return at == start || at - start > mostDigits ? -1 : Long.parseLong(text, start, at, 10);
+  }
+
+  private boolean accept(String expected) {
+    boolean found = text.startsWith(expected, at);
+    at += found ? expected.length() : 0;
+    return found;
+  }
+
+  private static StringBuilder pad(StringBuilder out, long number, int digits) {
+    for (int i = digits - 1; i > 0 && number < Numbers.powerOfTen(i); i--) {
+      out.append('0');
+    }
+    return out.append(number);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.skipstone.io.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType.Primitive;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Values as text and back, as a cast to or from VARCHAR gives them. */
+public final class ValueText {
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+  private static final int MOST_QUOTED_CHARACTERS = 100;
+
+  private ValueText() {}
+
+  /** The text of a value boxed as {@link Layout} describes. Instants are shown in {@code zone}. */
+  public static String format(@Nullable Object value, DataType type, ZoneId zone) {
+    if (value == null) {
+      return "NULL";
+    }
+    if (type instanceof DataType.Decimal decimal) {
+      return NumberText.formatDecimal(decimal.toNumber(value), decimal);
+    }
+    if (!(type instanceof Primitive primitive)) {
+      return NestedText.format((List<?>) value, type, zone);
+    }
+    return switch (primitive) {
+      case NULL, TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR -> value.toString();
+      case BOOLEAN -> (Long) value != 0 ? "true" : "false";
+      case FLOAT, DOUBLE -> NumberText.formatFloating((Double) value, type == Primitive.FLOAT);
+      case BLOB -> formatBlob(((Bytes) value).array());
+      case DATE -> TemporalText.formatDate((Long) value);
+      case TIME -> TemporalText.formatTime((Long) value);
+      case TIMESTAMP -> TemporalText.formatTimestamp((Long) value, null);
+      case TIMESTAMPTZ -> TemporalText.formatTimestamp((Long) value, zone);
+      case INTERVAL -> IntervalText.format((Interval) value);
+    };
+  }
+
+  /** The value that the text spells. An instant that names no zone is read in {@code zone}. */
+  public static Object parse(String text, DataType type, ZoneId zone) {
+    Object value = tryParse(text, type, zone);
+    if (value == null) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Cannot read '%s' as %s%s. Correct the value, or use TRY_CAST to get NULL instead.",
+          abbreviate(text), type, expectedForm(type));
+    }
+    return value;
+  }
+
+  /** Like {@link #parse}, but gives null for text that is no value of the type. */
+  public static @Nullable Object tryParse(String text, DataType type, ZoneId zone) {
+    String bare = text.trim();
+    if (type instanceof DataType.Decimal decimal) {
+      return NumberText.parseDecimal(bare, decimal);
+    }
+    if (!(type instanceof Primitive primitive)) {
+      return NestedText.parse(bare, type, zone);
+    }
+    return switch (primitive) {
+      case NULL -> null;
+      case BOOLEAN -> parseBoolean(bare);
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> NumberText.parseInteger(bare, type);
+      case FLOAT, DOUBLE -> NumberText.parseFloating(bare, type == Primitive.FLOAT);
+      case VARCHAR -> Bytes.of(text);
+      case BLOB -> parseBlob(text);
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> TemporalText.parse(bare, primitive, zone);
+      case INTERVAL -> IntervalText.parse(bare);
+    };
+  }
+
+  /** The start of a long text, for quoting in a message. */
+  public static String abbreviate(String text) {
+    return text.length() <= MOST_QUOTED_CHARACTERS
+        ? text
+        : text.substring(0, MOST_QUOTED_CHARACTERS) + "...";
+  }
+
+  private static String expectedForm(DataType type) {
+    if (type.isTimestamp()) {
+      return ": expected YYYY-MM-DD[ HH:MM[:SS[.ffffff]]][Z or +HH:MM]";
+    }
+    if (type == Primitive.INTERVAL) {
+      return ": expected amounts with units, such as '1 day 2 hours'";
+    }
+    return type == Primitive.DATE
+        ? ": expected YYYY-MM-DD"
+        : type == Primitive.TIME ? ": expected HH:MM[:SS[.ffffff]]" : "";
+  }
+
+  private static @Nullable Long parseBoolean(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "1" -> 1L;
+      case "false", "f", "no", "n", "0" -> 0L;
+      default -> null;
+    };
+  }
+
+  private static String formatBlob(byte[] bytes) {
+    StringBuilder text = new StringBuilder(bytes.length);
+    for (byte b : bytes) {
+      if (b >= ' ' && b <= '~' && b != '\\' && b != '\'' && b != '"') {
+        text.append((char) b);
+      } else {
+        text.append("\\x").append(HEX.toHexDigits(b));
+      }
+    }
+    return text.toString();
+  }
+
+  private static @Nullable Bytes parseBlob(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    int size = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      if (bytes[i] != '\\') {
+        bytes[size++] = bytes[i];
+      } else if (i + 3 < bytes.length
+          && bytes[i + 1] == 'x'
+          && HexFormat.isHexDigit(bytes[i + 2])
+          && HexFormat.isHexDigit(bytes[i + 3])) {
+        bytes[size++] =
+            (byte)
+                (HexFormat.fromHexDigit(bytes[i + 2]) << 4 | HexFormat.fromHexDigit(bytes[i + 3]));
+        i += 3;
+      } else {
+        return null;
+      }
+    }
+    return new Bytes(Arrays.copyOf(bytes, size));
+  }
+}
