@@ -1,0 +1,73 @@
+package dev.skipstone.planner.predicate;
+
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.vector.DoubleVector;
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.planner.expr.ValueSet;
+import dev.skipstone.planner.predicate.Predicate.ColumnTest;
+import dev.skipstone.planner.predicate.Predicate.Leaf;
+import dev.skipstone.planner.predicate.Predicate.Nullness;
+import dev.skipstone.planner.predicate.Predicate.Within;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Judges by minima, maxima and null counts, be they of partitions, files, row groups or pages. */
+public final class BoundsEvidence implements Evidence {
+  /** Finds a column's bounds, or null if it has none. */
+  public interface Source {
+    @Nullable Bounds of(ColumnPath column);
+  }
+
+  private final Source source;
+
+  public BoundsEvidence(Source source) {
+    this.source = source;
+  }
+
+  @Override
+  public @Nullable ZoneTest about(Leaf leaf, BitSet asked) {
+    Bounds bounds =
+        leaf instanceof ColumnTest test && reads(test) ? source.of(test.column()) : null;
+    return bounds == null ? null : test(leaf, bounds);
+  }
+
+  /** Whether bounds can say anything of a leaf, so that they are worth fetching. */
+  public static boolean reads(Leaf leaf) {
+    return leaf instanceof Within || leaf instanceof Nullness;
+  }
+
+  /** Judges a leaf that {@link #reads} bounds. */
+  public static ZoneTest test(Leaf leaf, Bounds bounds) {
+    if (leaf instanceof Within within) {
+      return zone -> within(within.values(), bounds, zone);
+    }
+    long matching = ((Nullness) leaf).isNull() ? Bounds.ALL_NULL : 0;
+    return zone -> {
+      long nulls = bounds.nullCounts()[zone];
+      return nulls == matching
+          ? Match.ALL
+          : nulls == 0 || nulls == Bounds.ALL_NULL ? Match.NONE : Match.SOME;
+    };
+  }
+
+  private static Match within(ValueSet values, Bounds bounds, int zone) {
+    long nulls = bounds.nullCounts()[zone];
+    if (nulls == Bounds.ALL_NULL) {
+      return Match.NONE;
+    }
+    int low = bounds.min().isNull(zone) ? 0 : values.rank(bounds.min(), zone);
+    int high = bounds.max().isNull(zone) ? values.edgeCount() : values.rank(bounds.max(), zone);
+    if (low != high) {
+      return Match.SOME;
+    }
+    // No edge lies between the bounds, so all values are members alike. A hidden NaN, being the
+    // greatest value, has passed every edge.
+    boolean inside = values.isInside(low);
+    if (bounds.min() instanceof DoubleVector
+        && !bounds.exact().get(zone)
+        && inside != values.isInside(values.edgeCount())) {
+      return Match.SOME;
+    }
+    return !inside ? Match.NONE : nulls == 0 ? Match.ALL : Match.SOME;
+  }
+}

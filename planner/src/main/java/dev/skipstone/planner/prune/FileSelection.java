@@ -1,0 +1,84 @@
+package dev.skipstone.planner.prune;
+
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.settings.SkippingStage;
+import dev.skipstone.io.zone.RowRanges;
+import dev.skipstone.planner.predicate.BoundsEvidence;
+import dev.skipstone.planner.predicate.Evidence;
+import dev.skipstone.planner.predicate.Judgement;
+import dev.skipstone.planner.predicate.Match;
+import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.planner.table.FileIndex;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.BitSet;
+
+/** The files of a snapshot that may match a predicate, judged without opening any of them. */
+public final class FileSelection {
+  private final Snapshot table;
+  private final Judgement judgement;
+  private final Funnel funnel = new Funnel();
+
+  /**
+   * Prunes by partition values and then by file statistics.
+   *
+   * @param partitionExpressions decides opaque tests of partition columns, which takes an evaluator
+   */
+  public FileSelection(
+      Snapshot table, Predicate predicate, Evidence partitionExpressions, Settings settings) {
+    this.table = table;
+    this.judgement = new Judgement(predicate, table.files().count());
+    if (predicate.isNever()) {
+      FileIndex files = table.files();
+      funnel.remove(SkippingStage.PARTITIONS, new Amount(files.count(), 0, 0, files.totalBytes()));
+    }
+    if (settings.skips(SkippingStage.PARTITIONS)) {
+      prune(SkippingStage.PARTITIONS, statistics(true));
+      prune(SkippingStage.PARTITIONS, partitionExpressions);
+    }
+    if (settings.skips(SkippingStage.FILE_STATISTICS)) {
+      prune(SkippingStage.FILE_STATISTICS, statistics(false));
+    }
+  }
+
+  /** Positions in the snapshot's {@link FileIndex}. */
+  public BitSet files() {
+    return judgement.possible();
+  }
+
+  public Match match(int file) {
+    return judgement.match(file);
+  }
+
+  public Predicate residual(int file) {
+    return judgement.residual(file);
+  }
+
+  public PlannedFile plan(int file) {
+    return new PlannedFile(table.files().file(file), residual(file), RowRanges.ALL);
+  }
+
+  public Funnel funnel() {
+    return funnel;
+  }
+
+  /** The number and size of some of a snapshot's files. */
+  public static Amount amountOf(BitSet files, FileIndex index) {
+    long bytes = 0;
+    for (int file = files.nextSetBit(0); file >= 0; file = files.nextSetBit(file + 1)) {
+      bytes += index.sizeOf(file);
+    }
+    return new Amount(files.cardinality(), 0, 0, bytes);
+  }
+
+  private Evidence statistics(boolean ofPartitions) {
+    return new BoundsEvidence(
+        column ->
+            table.partitionColumns().contains(column.last()) == ofPartitions
+                ? table.files().bounds(column)
+                : null);
+  }
+
+  private void prune(SkippingStage stage, Evidence evidence) {
+    funnel.remove(stage, amountOf(judgement.refine(evidence), table.files()));
+  }
+}
