@@ -1,0 +1,98 @@
+package dev.skipstone.io.parquet.codec;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.parquet.format.CompressionCodec;
+
+/** Compresses and decompresses pages for one thread. Close it to free the native contexts. */
+public final class Codecs implements AutoCloseable {
+  private final Map<CompressionCodec, PageCodec> loaded = new EnumMap<>(CompressionCodec.class);
+
+  /** Takes every codec but LZO, Brotli and the deprecated, framed LZ4. */
+  public byte[] compress(CompressionCodec codec, byte[] input, int offset, int length) {
+    if (codec == CompressionCodec.UNCOMPRESSED) {
+      return Arrays.copyOfRange(input, offset, offset + length);
+    }
+    try {
+      return load(codec).compress(input, offset, length);
+    } catch (IOException e) {
+      throw ErrorCode.IO
+          .error("Cannot compress a page with %s: %s", codec, e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  /**
+   * Writes exactly {@code size} bytes to {@code output}.
+   *
+   * @throws IOException if the input is damaged, or holds more or less than that
+   */
+  public void decompress(
+      CompressionCodec codec,
+      byte[] input,
+      int offset,
+      int length,
+      byte[] output,
+      int outputOffset,
+      int size)
+      throws IOException {
+    if (size == 0) {
+      return; // Some writers leave no stream at all for an empty page.
+    }
+    int found = length;
+    if (codec != CompressionCodec.UNCOMPRESSED) {
+      PageCodec format = load(codec);
+      try {
+        found = format.decompress(input, offset, length, output, outputOffset, size);
+      } catch (RuntimeException e) { // Each library has unchecked exceptions of its own.
+        throw new IOException("its " + codec + " data is invalid (" + e.getMessage() + ")", e);
+      }
+    } else if (length == size) {
+      System.arraycopy(input, offset, output, outputOffset, size);
+    }
+    if (found != size) {
+      throw new IOException("it holds " + found + " bytes, but its header says " + size);
+    }
+  }
+
+  private PageCodec load(CompressionCodec codec) {
+    PageCodec format = loaded.get(codec);
+    if (format == null) {
+      format =
+          switch (codec) {
+            case SNAPPY -> new SnappyCodec();
+            case ZSTD -> new ZstdCodec();
+            case GZIP -> new GzipCodec();
+            case BROTLI -> new BrotliCodec();
+            case LZ4_RAW -> new Lz4Codec(false);
+            case LZ4 -> new Lz4Codec(true);
+            case LZO, UNCOMPRESSED -> throw unsupported(codec);
+          };
+      loaded.put(codec, format);
+    }
+    return format;
+  }
+
+  static SkipstoneException unsupported(CompressionCodec codec) {
+    return ErrorCode.UNSUPPORTED.error(
+        "Cannot write %s pages. Choose zstd, snappy, gzip, lz4_raw or uncompressed.", codec);
+  }
+
+  /** Like {@link PageCodec#decompress} for a stream, except that too much counts as one more. */
+  static int drain(InputStream stream, byte[] output, int offset, int room) throws IOException {
+    try (stream) {
+      return stream.readNBytes(output, offset, room) + (stream.read() < 0 ? 0 : 1);
+    }
+  }
+
+  @Override
+  public void close() {
+    loaded.values().forEach(PageCodec::close);
+    loaded.clear();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.skipstone.io.parquet.write;
+
+import java.util.List;
+
+/** A compressed row group in memory, which any file with the same columns and options can take. */
+public final class EncodedRowGroup {
+  private final List<Chunk> chunks;
+  private final int rows;
+
+  EncodedRowGroup(List<Chunk> chunks, int rows) {
+    this.chunks = chunks;
+    this.rows = rows;
+  }
+
+  List<Chunk> chunks() {
+    return chunks;
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  /** What its pages add to a file. */
+  public long bytes() {
+    return chunks.stream()
+        .flatMap(chunk -> chunk.allPages().stream())
+        .mapToLong(Page::storedSize)
+        .sum();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.skipstone.io.parquet.write;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.parquet.codec.Codecs;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.vector.Batch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Encodes and compresses rows into row groups, on one thread. This is nearly all the work of
+ * writing, so each worker has its own, and they may feed one {@link ParquetWriter}.
+ */
+public final class RowGroupEncoder implements AutoCloseable {
+  /** Sizes are checked after each step, so a page overshoots by at most this many rows. */
+  private static final int STEP_ROWS = 1024;
+
+  private final WriteOptions options;
+  private final Context context;
+  private final Consumer<EncodedRowGroup> output;
+  private final Codecs codecs = new Codecs();
+  private final List<ChunkEncoder> chunks;
+  private final List<Shredder> columns = new ArrayList<>();
+  private final Slots step = new Slots();
+  private int rows;
+  private long reserved;
+
+  public RowGroupEncoder(
+      List<StoredField> fields,
+      WriteOptions options,
+      Context context,
+      Consumer<EncodedRowGroup> output) {
+    this.options = options;
+    this.context = context;
+    this.output = output;
+    ByteSink scratch = new ByteSink();
+    this.chunks =
+        new FileSchema(fields)
+            .leaves().stream()
+                .map(leaf -> new ChunkEncoder(leaf, options, codecs, scratch))
+                .toList();
+    Iterator<ChunkEncoder> leaves = chunks.iterator();
+    for (StoredField field : fields) {
+      columns.add(new Shredder(ColumnPath.of(field), field.nullable(), 0, 0, leaves));
+    }
+  }
+
+  public void write(Batch batch) {
+    write(batch, Batch.everyRow(batch.size()), 0, batch.size());
+  }
+
+  /** Writes the rows {@code chosen[from..from + count)}. Columns beyond the file's are ignored. */
+  public void write(Batch batch, int[] chosen, int from, int count) {
+    context.checkCancelled();
+    for (int done = 0; done < count; ) {
+      int room =
+          Math.min(options.rowGroupRows() - rows, options.pageRows() - rows % options.pageRows());
+      int size = Math.min(Math.min(STEP_ROWS, room), count - done);
+      System.arraycopy(chosen, from + done, step.resize(size), 0, size);
+      for (int i = 0; i < columns.size(); i++) {
+        columns.get(i).add(batch.column(i), step);
+      }
+      rows += size;
+      done += size;
+      finishWhatIsFull();
+    }
+  }
+
+  private void finishWhatIsFull() {
+    long bytes = 0;
+    try {
+      for (ChunkEncoder chunk : chunks) {
+        if (rows % options.pageRows() == 0 || chunk.isPageFull()) {
+          chunk.finishPage(rows);
+        }
+        bytes += chunk.chunkBytes();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e); // Only memory was written to.
+    }
+    long more = retainedBytes() - reserved;
+    if (rows == options.rowGroupRows() || bytes >= options.rowGroupBytes()) {
+      flush();
+    } else if (more > 0) {
+      if (context.memory().tryReserve(more)) {
+        reserved += more;
+      } else {
+        flush();
+      }
+    }
+  }
+
+  /** Ends the current row group, if it has rows. */
+  public void flush() {
+    if (rows == 0) {
+      return;
+    }
+    List<Chunk> finished = new ArrayList<>();
+    try {
+      for (ChunkEncoder chunk : chunks) {
+        finished.add(chunk.finishChunk(rows));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e); // Only memory was written to.
+    }
+    output.accept(new EncodedRowGroup(finished, rows));
+    rows = 0;
+    long more = retainedBytes() - reserved;
+    if (more > 0) {
+      context.memory().reserve(more, "writing Parquet");
+      reserved += more;
+    }
+  }
+
+  private long retainedBytes() {
+    long bytes = 0;
+    for (ChunkEncoder chunk : chunks) {
+      bytes += chunk.retainedBytes();
+    }
+    return bytes;
+  }
+
+  /** What the encoder has taken from the statement's memory. */
+  public long reservedBytes() {
+    return reserved;
+  }
+
+  /** Drops any rows that were not flushed. */
+  @Override
+  public void close() {
+    codecs.close();
+    context.memory().release(reserved);
+    reserved = 0;
+  }
+}

@@ -1,0 +1,12 @@
+package dev.skipstone.io.parquet.write;
+
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.type.ColumnPath;
+import java.util.Map;
+
+/**
+ * A finished Parquet file.
+ *
+ * @param statistics for each leaf that is not inside a list or map
+ */
+public record WrittenFile(FileInfo info, long rows, Map<ColumnPath, ColumnStatistics> statistics) {}
