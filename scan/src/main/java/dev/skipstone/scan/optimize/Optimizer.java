@@ -1,7 +1,9 @@
 package dev.skipstone.scan.optimize;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.scan.plan.Plan;
+import java.util.List;
 
 /** The passes that turn a bound plan into the one that runs. */
 public final class Optimizer {
@@ -9,6 +11,23 @@ public final class Optimizer {
 
   /** An equivalent plan without correlation, whose outputs match in position and type. */
   public static Plan optimize(Plan plan, Context context) {
-    return plan;
+    List<Expr.Column> outputs = plan.outputs();
+    FilterPushdown pushdown = new FilterPushdown(context);
+    if (!hasJoin(plan)) {
+      return ColumnPruning.prune(pushdown.apply(plan), outputs);
+    }
+    Plan flat = new Decorrelation(context).apply(plan);
+    // Pruning first takes the views' projections out from between the joins.
+    Plan pruned = ColumnPruning.prune(pushdown.apply(flat), outputs);
+    return ColumnPruning.prune(new JoinOrder(context).apply(pruned), outputs);
+  }
+
+  private static boolean hasJoin(Plan plan) {
+    for (Plan input : plan.inputs()) {
+      if (hasJoin(input)) {
+        return true;
+      }
+    }
+    return plan instanceof Plan.Join;
   }
 }

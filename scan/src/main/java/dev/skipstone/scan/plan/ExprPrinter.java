@@ -3,10 +3,12 @@ package dev.skipstone.scan.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.ValueText;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Call;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.ValueSet;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -164,7 +166,7 @@ public final class ExprPrinter {
     if (value == null) {
       return "NULL";
     }
-    String text = value.toString();
+    String text = ValueText.format(value, type, ZoneOffset.UTC);
     if (text.length() > LONGEST_LITERAL) {
       text = text.substring(0, LONGEST_LITERAL) + "...";
     }

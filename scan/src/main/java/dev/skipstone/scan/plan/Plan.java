@@ -6,11 +6,12 @@ import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.table.Snapshot;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,6 +134,14 @@ public sealed interface Plan {
   /** UNION ALL. The inputs' columns match the outputs in position and type. */
   record Union(List<Plan> inputs, List<Column> outputs) implements Plan {}
 
+  /** Passes its rows on, and keeps them for each {@link Replay} with the same id. */
+  record Retain(Plan input, long id, List<Column> columns) implements Unary {}
+
+  /**
+   * The {@code columns} of a {@link Retain}, once more: the values that a subquery is asked for.
+   */
+  record Replay(long id, List<Column> outputs) implements Plan {}
+
   /** How a {@link Join} treats the rows that pair and those that do not. */
   enum JoinKind {
     INNER,
@@ -146,7 +155,22 @@ public sealed interface Plan {
     /** A scalar subquery: as LEFT, but a second partner is an error. */
     SINGLE,
     /** EXISTS, IN and ANY: each left row, with a {@link Mark}. */
-    MARK
+    MARK;
+
+    /** Whether a left row without a partner has no effect on the result. */
+    public boolean ignoresUnmatchedLeft() {
+      return this == INNER || this == RIGHT || this == SEMI;
+    }
+
+    /** Whether a right row without a partner has no effect on the result. */
+    public boolean ignoresUnmatchedRight() {
+      return this != RIGHT && this != FULL;
+    }
+
+    /** Whether the result has the right side's columns. */
+    public boolean showsRight() {
+      return this != SEMI && this != ANTI && this != MARK;
+    }
   }
 
   /** The three-valued OR of {@code test} over a left row's partners: false if it has none. */
@@ -155,9 +179,16 @@ public sealed interface Plan {
   /**
    * Pairs the rows for which the condition is true. As bound, the right side may use the left's
    * columns (a correlated subquery or a lateral join); the optimiser removes that.
+   *
+   * @param buildsLeft whether the left side is the one held in memory, instead of the right
    */
-  record Join(JoinKind kind, Plan left, Plan right, Expr condition, @Nullable Mark mark)
+  record Join(
+      JoinKind kind, Plan left, Plan right, Expr condition, @Nullable Mark mark, boolean buildsLeft)
       implements Plan {
+    public Join(JoinKind kind, Plan left, Plan right, Expr condition, @Nullable Mark mark) {
+      this(kind, left, right, condition, mark, false);
+    }
+
     @Override
     public List<Plan> inputs() {
       return List.of(left, right);
@@ -168,13 +199,13 @@ public sealed interface Plan {
       if (mark != null) {
         return concat(left.outputs(), List.of(mark.output()));
       }
-      return kind == JoinKind.SEMI || kind == JoinKind.ANTI
-          ? left.outputs()
-          : concat(left.outputs(), right.outputs());
+      return kind.showsRight() ? concat(left.outputs(), right.outputs()) : left.outputs();
     }
   }
 
   private static List<Column> concat(List<Column> first, List<Column> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+    List<Column> both = new ArrayList<>(first);
+    both.addAll(second);
+    return Collections.unmodifiableList(both);
   }
 }

@@ -126,6 +126,7 @@ public final class PlanPrinter {
     if (plan instanceof Plan.Join join) {
       return "Join "
           + join.kind()
+          + (join.buildsLeft() ? " (holds the first input)" : "")
           + (join.condition().equals(Expr.Literal.TRUE)
               ? ""
               : " ON " + expressions.text(join.condition()))
@@ -135,6 +136,12 @@ public final class PlanPrinter {
                   + expressions.text(join.mark().test())
                   + ") AS "
                   + nameOf(join.mark().output()));
+    }
+    if (plan instanceof Plan.Retain retain) {
+      return "Retain " + expressions.list(retain.columns());
+    }
+    if (plan instanceof Plan.Replay replay) {
+      return "Replay " + expressions.list(replay.outputs());
     }
     return "Union (" + expressions.list(plan.outputs()) + ")";
   }
