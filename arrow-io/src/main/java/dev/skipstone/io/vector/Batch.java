@@ -11,6 +11,9 @@ public record Batch(List<Vector> columns, int size) {
   /** The most rows that pass between operators at once, chosen to keep a pipeline in cache. */
   public static final int MAX_ROWS = 4096;
 
+  /** What a reader returns when it has nothing yet. */
+  public static final Batch EMPTY = new Batch(List.of(), 0);
+
   private static final int[] EVERY_ROW = IntStream.range(0, MAX_ROWS).toArray();
 
   /** The positions 0, 1, 2 and so on, at least {@code count} of them. Must not be changed. */
@@ -31,6 +34,20 @@ public record Batch(List<Vector> columns, int size) {
 
   public Vector column(int index) {
     return columns.get(index);
+  }
+
+  /** The columns at these positions. */
+  public Batch select(int[] positions) {
+    List<Vector> selected = new ArrayList<>(positions.length);
+    for (int position : positions) {
+      selected.add(columns.get(position));
+    }
+    return new Batch(selected, size);
+  }
+
+  /** A length for a scratch array: small for a small batch, and seldom outgrown. */
+  public static int capacityFor(int rows) {
+    return rows <= 256 ? 256 : Math.max(rows, MAX_ROWS);
   }
 
   /** One row's values, boxed. */

@@ -4,41 +4,80 @@ import dev.skipstone.io.Context;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.scan.optimize.Optimizer;
 import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.pool.Workers;
 import dev.skipstone.scan.table.ScanReport;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A plan being run. One thread pulls its batches; closing it stops the workers. */
 public final class Execution implements BatchReader {
-  private Execution() {}
+  private final Plan plan;
+  private final Context context;
+  private final Operators operators;
+  private final BatchSource source;
+  private @Nullable BatchReader rows;
+  private boolean closed;
+
+  private Execution(Plan plan, Context context) {
+    this.plan = plan;
+    this.context = context;
+    this.operators = new Operators(context);
+    this.source = operators.open(plan);
+  }
 
   /** Optimises the plan. No row is read before the first {@link #next}. */
   public static Execution start(Plan plan, Context context) {
-    return new Execution();
+    return new Execution(Optimizer.optimize(plan, context), context);
   }
 
   /** The optimised plan; its outputs match the given plan's in position and type. */
   public Plan plan() {
-    throw new UnsupportedOperationException();
+    return plan;
   }
 
-  /** The rows for a consumer that works in parallel itself, instead of {@link #next}. */
+  /** The rows for {@link Workers#drain}, instead of {@link #next}. Closed with this execution. */
   public BatchSource source() {
-    throw new UnsupportedOperationException();
+    return source;
   }
 
   /** The funnel of each {@link Plan.Scan} in {@link #plan}, by identity. */
   public Map<Plan.Scan, ScanReport> reports() {
-    throw new UnsupportedOperationException();
+    return operators.reports();
   }
 
-  /** Never returns an empty batch. */
+  /** Never returns an empty batch. The end of the rows, or a failure, closes the execution. */
   @Override
-  public @Nullable Batch next() {
-    throw new UnsupportedOperationException();
+  public synchronized @Nullable Batch next() {
+    if (closed) {
+      return null;
+    }
+    Batch batch = null;
+    try {
+      if (rows == null) {
+        rows = Workers.stream(source, context, Columns.types(plan.outputs()));
+      }
+      batch = rows.next();
+      return batch;
+    } finally {
+      if (batch == null) {
+        close();
+      }
+    }
   }
 
+  /** Waits for a {@link #next} under way on another thread, so cancel the context first. */
   @Override
-  public void close() {}
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (operators) {
+      if (rows != null) {
+        rows.close();
+      }
+    }
+  }
 }

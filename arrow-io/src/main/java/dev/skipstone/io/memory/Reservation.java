@@ -1,0 +1,43 @@
+package dev.skipstone.io.memory;
+
+/** The share of a budget that one growing structure holds. Closing gives it back. */
+public final class Reservation implements AutoCloseable {
+  private final MemoryBudget budget;
+  private final String purpose;
+  private long held;
+
+  /** The {@code purpose} is for the error message, such as "a hash join". */
+  public Reservation(MemoryBudget budget, String purpose) {
+    this.budget = budget;
+    this.purpose = purpose;
+  }
+
+  /** Holds {@code bytes} in all if they are free; otherwise the caller should spill. */
+  public synchronized boolean tryResize(long bytes) {
+    if (bytes < held) {
+      budget.release(held - bytes);
+    } else if (bytes > held && !budget.tryReserve(bytes - held)) {
+      return false;
+    }
+    held = bytes;
+    return true;
+  }
+
+  /** Holds {@code bytes} in all, or fails. */
+  public synchronized void resize(long bytes) {
+    if (!tryResize(bytes)) {
+      budget.reserve(bytes - held, purpose);
+      held = bytes;
+    }
+  }
+
+  /** Holds {@code bytes} more, or fails. */
+  public synchronized void grow(long bytes) {
+    resize(held + bytes);
+  }
+
+  @Override
+  public void close() {
+    resize(0);
+  }
+}

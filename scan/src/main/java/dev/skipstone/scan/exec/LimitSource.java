@@ -1,0 +1,113 @@
+package dev.skipstone.scan.exec;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchGather;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.scan.plan.Plan;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** LIMIT and OFFSET. The readers share one count, and all stop when it is reached. */
+final class LimitSource implements BatchSource {
+  private final BatchSource input;
+  private final List<DataType> types;
+  private final long start;
+  private final long end;
+  private final AtomicLong seen = new AtomicLong();
+  private final AtomicReference<@Nullable Reader> first = new AtomicReference<>();
+  private int parallelism;
+
+  LimitSource(BatchSource input, Plan.Limit limit) {
+    this.input = input;
+    this.types = Columns.types(limit.outputs());
+    this.start = limit.offset();
+    this.end = limit.count() == 0 ? 0 : end(limit);
+  }
+
+  /** How many rows of its input a limit needs. */
+  static long end(Plan.Limit limit) {
+    return limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - limit.offset());
+  }
+
+  /**
+   * One batch often fills a limit, so it is read before other workers open files in vain. With an
+   * offset there is one reader, so that the pages of a result do not overlap.
+   */
+  @Override
+  public synchronized int parallelism() {
+    if (parallelism == 0) {
+      parallelism = end == 0 ? 1 : input.parallelism();
+      if (start > 0) {
+        parallelism = 1;
+      } else if (parallelism > 1) {
+        Reader reader = new Reader();
+        first.set(reader);
+        reader.readEarly();
+        parallelism = seen.get() >= end ? 1 : parallelism;
+      }
+    }
+    return parallelism;
+  }
+
+  @Override
+  public BatchReader newReader() {
+    if (end == 0) {
+      return () -> null;
+    }
+    return Objects.requireNonNullElseGet(first.getAndSet(null), Reader::new);
+  }
+
+  @Override
+  public void close() {
+    Reader unclaimed = first.getAndSet(null);
+    if (unclaimed != null) {
+      unclaimed.close();
+    }
+  }
+
+  private final class Reader implements BatchReader {
+    private final BatchReader reader = input.newReader();
+    private @Nullable Batch early;
+    private boolean ended;
+
+    void readEarly() {
+      early = next();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch batch = early;
+      if (batch != null) {
+        early = null;
+        return batch;
+      }
+      batch = ended || seen.get() >= end ? null : reader.next();
+      if (batch == null) {
+        ended = true;
+        return null;
+      }
+      long before = seen.getAndAdd(batch.size());
+      long from = Math.max(0, start - before);
+      long to = Math.min(batch.size(), end - before);
+      if (from >= to) {
+        return Batch.EMPTY;
+      }
+      if (to - from == batch.size()) {
+        return batch;
+      }
+      int[] rows = Arrays.copyOfRange(Batch.everyRow(batch.size()), (int) from, (int) to);
+      return new BatchGather(types).rows(batch, rows, rows.length);
+    }
+
+    @Override
+    public void close() {
+      reader.close();
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.skipstone.scan.exec;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.table.ScanReport;
+import dev.skipstone.scan.table.TableScan;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/**
+ * Builds the operator for each node of one plan. It closes every operator that it has built, so
+ * none closes its inputs.
+ */
+public final class Operators implements AutoCloseable {
+  private final Context context;
+  private final Map<Plan.Scan, TableScan> scans = new IdentityHashMap<>();
+  private final Deque<BatchSource> opened = new ConcurrentLinkedDeque<>();
+
+  Operators(Context context) {
+    this.context = context;
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  /** The rows of a node, whose columns are its outputs. Nothing is read yet. */
+  public BatchSource open(Plan plan) {
+    return own(build(plan));
+  }
+
+  /**
+   * The scans whose rows reach {@code plan} with {@code column} unchanged, and where dropping the
+   * rows with some value changes only the rows of {@code plan} that have this value.
+   */
+  public List<ScanColumn> scansBelow(Plan plan, Expr.Column column) {
+    if (!plan.outputs().contains(column)) {
+      return List.of();
+    }
+    if (plan instanceof Plan.Scan scan) {
+      return List.of(new ScanColumn(scan(scan), column));
+    }
+    if (plan instanceof Plan.Project project) {
+      return project.expressions().get(column) instanceof Expr.Column source
+          ? scansBelow(project.input(), source)
+          : List.of();
+    }
+    List<ScanColumn> found = new ArrayList<>();
+    if (plan instanceof Plan.Union union) {
+      int position = union.outputs().indexOf(column);
+      union
+          .inputs()
+          .forEach(input -> found.addAll(scansBelow(input, input.outputs().get(position))));
+    } else {
+      preservedInputs(plan).forEach(input -> found.addAll(scansBelow(input, column)));
+    }
+    return found;
+  }
+
+  /** The running form of a scan node. */
+  public synchronized TableScan scan(Plan.Scan scan) {
+    return scans.computeIfAbsent(scan, node -> new TableScan(node, context));
+  }
+
+  @Override
+  public void close() {
+    BatchSource source = opened.poll();
+    while (source != null) {
+      try {
+        source.close();
+      } catch (RuntimeException e) {
+        close();
+        throw e;
+      }
+      source = opened.poll();
+    }
+  }
+
+  synchronized Map<Plan.Scan, ScanReport> reports() {
+    Map<Plan.Scan, ScanReport> reports = new IdentityHashMap<>();
+    scans.forEach((node, scan) -> reports.put(node, scan.report()));
+    return reports;
+  }
+
+  private BatchSource own(BatchSource source) {
+    opened.push(source);
+    return source;
+  }
+
+  private BatchSource build(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scan(scan);
+    }
+    if (plan instanceof Plan.Project project) {
+      return project(project, open(project.input()));
+    }
+    if (plan instanceof Plan.Filter filter) {
+      return new MappedSource(open(filter.input()), () -> new FilterStep(filter, context));
+    }
+    if (plan instanceof Plan.Limit limit) {
+      return new LimitSource(openFirst(limit.input(), LimitSource.end(limit)), limit);
+    }
+    if (plan instanceof Plan.Values values) {
+      return values(values);
+    }
+    if (plan instanceof Plan.External external) {
+      return new BlockingSource() {
+        @Override
+        protected BatchSource prepare() {
+          return external.open().apply(external.outputs(), context);
+        }
+      };
+    }
+    throw new AssertionError(plan);
+  }
+
+  /** As {@link #open}, for a consumer that wants only the first rows. */
+  private BatchSource openFirst(Plan plan, long count) {
+    if (plan instanceof Plan.Project project) {
+      return project(project, openFirst(project.input(), count));
+    }
+    return open(plan);
+  }
+
+  private BatchSource project(Plan.Project project, BatchSource input) {
+    return new MappedSource(input, () -> new ProjectStep(project, context));
+  }
+
+  private static BatchSource values(Plan.Values values) {
+    List<DataType> types = Columns.types(values.outputs());
+    List<Batch> batches = new ArrayList<>();
+    for (int from = 0; from < values.rows().size(); from += Batch.MAX_ROWS) {
+      int to = Math.min(values.rows().size(), from + Batch.MAX_ROWS);
+      batches.add(Batch.of(types, values.rows().subList(from, to)));
+    }
+    return BatchSource.serial(() -> BatchReader.of(batches));
+  }
+
+  private static List<Plan> preservedInputs(Plan plan) {
+    if (plan instanceof Plan.Join join) {
+      return switch (join.kind()) {
+        case INNER -> join.inputs();
+        case RIGHT -> List.of(join.right());
+        case FULL -> List.of();
+        case LEFT, SEMI, ANTI, SINGLE, MARK -> List.of(join.left());
+      };
+    }
+    boolean preserves =
+        plan instanceof Plan.Filter
+            || plan instanceof Plan.Sort
+            || plan instanceof Plan.Unnest
+            || plan instanceof Plan.Aggregate;
+    return preserves ? plan.inputs() : List.of();
+  }
+}

@@ -1,0 +1,17 @@
+package dev.skipstone.scan.pool;
+
+/** One strand of parallel work, done in short steps. It may change threads between them. */
+interface Lane extends AutoCloseable {
+  /** What a step leaves to do. */
+  enum Next {
+    CONTINUE,
+    /** Nothing until {@link Crew#resume}: the consumer is behind. */
+    PARK,
+    DONE
+  }
+
+  Next step();
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,105 @@
+package dev.skipstone.scan.pool;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.BatchSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+
+/**
+ * Runs work on the calling thread and on as many pool threads as {@code threads} allows. When a
+ * method returns or throws, no worker is still running.
+ */
+public final class Workers {
+  private Workers() {}
+
+  /** The most threads that the statement computes on. */
+  public static int threads(Context context) {
+    return context.settings().get(Settings.THREADS);
+  }
+
+  /**
+   * Reads all of a source, each worker into a sink of its own. The source stays open.
+   *
+   * @param newSink called by one thread at a time
+   * @return the sinks: at least one, and just one if the source keeps an order
+   */
+  public static <S extends Sink> List<S> drain(
+      BatchSource source, Context context, Supplier<S> newSink) {
+    List<S> sinks = new ArrayList<>();
+    run(
+        source.parallelism(),
+        context,
+        () -> {
+          S sink;
+          synchronized (sinks) {
+            sink = newSink.get();
+            sinks.add(sink);
+          }
+          return new Pump(source.newReader(), sink);
+        });
+    return sinks;
+  }
+
+  /** Runs the task for each index below {@code count}. */
+  public static void forEach(int count, Context context, IntConsumer task) {
+    AtomicInteger claimed = new AtomicInteger();
+    Lane lane =
+        () -> {
+          int index = claimed.getAndIncrement();
+          if (index >= count) {
+            return Lane.Next.DONE;
+          }
+          task.accept(index);
+          return Lane.Next.CONTINUE;
+        };
+    run(count, context, () -> lane);
+  }
+
+  /**
+   * All of a source for one consumer, who must close the reader. Workers read a bounded way ahead.
+   * It never returns an empty batch.
+   */
+  public static BatchReader stream(BatchSource source, Context context, List<DataType> types) {
+    return new ReadAhead(source, context, types);
+  }
+
+  private static void run(int parallelism, Context context, Supplier<Lane> newLane) {
+    try (Lane own = newLane.get();
+        Crew crew = new Crew(context, newLane)) {
+      crew.start(Math.max(0, Math.min(parallelism, threads(context)) - 1));
+      do {
+        crew.check();
+      } while (own.step() != Lane.Next.DONE);
+      while (crew.help(() -> false)) {
+        crew.check();
+      }
+    }
+  }
+
+  private record Pump(BatchReader reader, Sink sink) implements Lane {
+    @Override
+    public Next step() {
+      Batch batch = reader.next();
+      if (batch == null) {
+        sink.finish();
+        return Next.DONE;
+      }
+      if (batch.size() > 0) {
+        sink.accept(batch);
+      }
+      return Next.CONTINUE;
+    }
+
+    @Override
+    public void close() {
+      reader.close();
+    }
+  }
+}
