@@ -12,11 +12,16 @@ public final class Reservation implements AutoCloseable {
     this.purpose = purpose;
   }
 
-  /** Holds {@code bytes} in all if they are free; otherwise the caller should spill. */
+  /**
+   * Holds {@code bytes} in all, or returns false and the caller should spill. A quarter of the
+   * budget is left to those that cannot.
+   */
   public synchronized boolean tryResize(long bytes) {
-    if (bytes < held) {
-      budget.release(held - bytes);
-    } else if (bytes > held && !budget.tryReserve(bytes - held)) {
+    long more = bytes - held;
+    if (more < 0) {
+      budget.release(-more);
+    } else if (more > 0
+        && (budget.used() + more > budget.limit() / 4 * 3 || !budget.tryReserve(more))) {
       return false;
     }
     held = bytes;

@@ -1,6 +1,7 @@
 package dev.skipstone.io.vector;
 
 import dev.skipstone.io.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A {@link VectorBuilder} for each column. What it builds may be larger than a passing batch. */
@@ -35,7 +36,11 @@ public final class BatchBuilder {
   }
 
   public Batch build() {
-    return new Batch(columns.stream().<Vector>map(VectorBuilder::build).toList(), size);
+    List<Vector> built = new ArrayList<>(columns.size());
+    for (VectorBuilder column : columns) {
+      built.add(column.build());
+    }
+    return new Batch(built, size);
   }
 
   public void clear() {
@@ -44,6 +49,10 @@ public final class BatchBuilder {
   }
 
   public long retainedBytes() {
-    return columns.stream().mapToLong(VectorBuilder::retainedBytes).sum();
+    long bytes = 0;
+    for (VectorBuilder column : columns) {
+      bytes += column.retainedBytes();
+    }
+    return bytes;
   }
 }

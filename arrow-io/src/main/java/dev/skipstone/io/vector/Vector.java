@@ -29,6 +29,11 @@ public sealed interface Vector permits FlatVector, DictionaryVector {
   /** Where a row's value is in {@link #flat}. */
   int flatRow(int row);
 
+  /** Every row's {@link #flatRow}. Must not be changed. */
+  default int[] flatRows() {
+    return this instanceof DictionaryVector encoded ? encoded.ids() : Batch.everyRow(size());
+  }
+
   /** A vector that owns its arrays. */
   static FlatVector of(DataType type, List<? extends @Nullable Object> values) {
     VectorBuilder builder = VectorBuilder.of(type);

@@ -56,7 +56,7 @@ public abstract sealed class VectorBuilder
   }
 
   public final void appendAll(Vector source) {
-    append(source, Batch.everyRow(source.size()), 0, source.size());
+    append(source.flat(), source.flatRows(), 0, source.size());
   }
 
   /** Appends the rows {@code rows[from..from + count)} of the source, in that order. */
@@ -75,7 +75,7 @@ public abstract sealed class VectorBuilder
     reserve(count);
     copy(source.flat(), rows, from, count);
     boolean[] sourceNulls = source.flat().nulls();
-    if (sourceNulls != null) {
+    if (sourceNulls != null && (hasNulls || anyNull(sourceNulls, rows, from, count))) {
       boolean[] target = markNulls();
       for (int i = 0; i < count; i++) {
         target[size + i] = sourceNulls[rows[from + i]];
@@ -120,6 +120,15 @@ public abstract sealed class VectorBuilder
           "A column in memory would pass 2 GB. Narrow the query, or select shorter values.");
     }
     return (int) Math.min(most, Math.max(needed, 2L * length));
+  }
+
+  private static boolean anyNull(boolean[] nulls, int[] rows, int from, int count) {
+    for (int i = from; i < from + count; i++) {
+      if (nulls[rows[i]]) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean[] markNulls() {

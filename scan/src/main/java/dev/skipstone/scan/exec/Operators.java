@@ -7,6 +7,9 @@ import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.sort.RowOrder;
+import dev.skipstone.scan.sort.SortSource;
+import dev.skipstone.scan.sort.TopKSource;
 import dev.skipstone.scan.table.ScanReport;
 import dev.skipstone.scan.table.TableScan;
 import java.util.ArrayList;
@@ -109,6 +112,10 @@ public final class Operators implements AutoCloseable {
     if (plan instanceof Plan.Limit limit) {
       return new LimitSource(openFirst(limit.input(), LimitSource.end(limit)), limit);
     }
+    if (plan instanceof Plan.Sort sort) {
+      RowOrder order = RowOrder.of(sort.keys(), sort.outputs());
+      return new SortSource(open(sort.input()), Columns.types(sort.outputs()), order, context);
+    }
     if (plan instanceof Plan.Values values) {
       return values(values);
     }
@@ -127,6 +134,11 @@ public final class Operators implements AutoCloseable {
   private BatchSource openFirst(Plan plan, long count) {
     if (plan instanceof Plan.Project project) {
       return project(project, openFirst(project.input(), count));
+    }
+    if (plan instanceof Plan.Sort sort
+        && !sort.keys().isEmpty()
+        && TopKSource.suits(count, context)) {
+      return own(new TopKSource(sort, (int) count, this));
     }
     return open(plan);
   }

@@ -1,0 +1,160 @@
+package dev.skipstone.scan.sort;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.Reservation;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchBuilder;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.scan.exec.BlockingSource;
+import dev.skipstone.scan.pool.Sink;
+import dev.skipstone.scan.pool.Workers;
+import dev.skipstone.scan.spill.SpillFile;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * ORDER BY. Each worker sorts runs of its rows, and spills them when memory is short; a {@link
+ * RunMerger} then yields them in order. The input stays open.
+ */
+public final class SortSource extends BlockingSource {
+  private static final int MOST_RUN_ROWS = 1 << 19;
+  private static final long MOST_RUN_BYTES = 64 << 20;
+  private static final int MOST_SPILLED_RUNS = 64;
+  private static final int SORTING_BYTES_PER_ROW = 24;
+
+  private final BatchSource input;
+  private final List<DataType> types;
+  private final RowOrder order;
+  private final Context context;
+  private final SpillFile file;
+  private final List<RunWriter> writers = new ArrayList<>();
+  private final Deque<List<SpillFile.Block>> spilled = new ConcurrentLinkedDeque<>();
+  private final AtomicLong widestRow = new AtomicLong(1);
+
+  public SortSource(BatchSource input, List<DataType> types, RowOrder order, Context context) {
+    this.input = input;
+    this.types = types;
+    this.order = order;
+    this.context = context;
+    this.file = new SpillFile(types);
+  }
+
+  @Override
+  protected BatchSource prepare() {
+    Workers.drain(input, context, this::newWriter);
+    List<Iterator<Slice>> runs = new ArrayList<>();
+    if (spilled.isEmpty()) {
+      writers.forEach(
+          writer -> writer.runs.forEach(run -> runs.add(run.split(sliceRows()).iterator())));
+    } else {
+      // The operators above are likely to need the memory too.
+      Workers.forEach(writers.size(), context, i -> writers.get(i).spill());
+      while (spilled.size() > MOST_SPILLED_RUNS) {
+        mergeOnDisk(Math.min(MOST_SPILLED_RUNS, spilled.size() - MOST_SPILLED_RUNS + 1));
+      }
+      spilled.forEach(run -> runs.add(read(run)));
+    }
+    return BatchSource.serial(() -> merge(runs));
+  }
+
+  @Override
+  protected void release() {
+    writers.forEach(RunWriter::free);
+    file.close();
+  }
+
+  private RunWriter newWriter() {
+    RunWriter writer = new RunWriter();
+    writers.add(writer);
+    return writer;
+  }
+
+  private void mergeOnDisk(int count) {
+    List<Iterator<Slice>> runs = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      runs.add(read(spilled.remove()));
+    }
+    List<SpillFile.Block> blocks = new ArrayList<>();
+    RunMerger merger = merge(runs);
+    for (Batch batch = merger.next(); batch != null; batch = merger.next()) {
+      write(Slice.of(batch), blocks);
+    }
+    spilled.add(blocks);
+  }
+
+  private RunMerger merge(List<Iterator<Slice>> runs) {
+    long waveBytes =
+        Math.min(context.memory().limit() / 16, Workers.threads(context) * (16L << 20));
+    return new RunMerger(runs, types, order, Math.max(1, waveBytes / widestRow.get()), context);
+  }
+
+  private void write(Slice rows, List<SpillFile.Block> blocks) {
+    for (Slice slice : rows.split(sliceRows())) {
+      context.checkCancelled();
+      blocks.add(file.write(slice.batch(), slice.rows(), slice.from(), slice.size()));
+    }
+  }
+
+  private Iterator<Slice> read(List<SpillFile.Block> run) {
+    return run.stream().map(block -> Slice.of(file.read(block))).iterator();
+  }
+
+  /** Two slices of every spilled run take at most a sixteenth of the memory. */
+  private int sliceRows() {
+    long bytes =
+        Math.max(8 << 10, Math.min(256 << 10, context.memory().limit() / (32 * MOST_SPILLED_RUNS)));
+    return (int) Math.max(1, Math.min(1024, bytes / widestRow.get()));
+  }
+
+  private final class RunWriter implements Sink {
+    final List<Slice> runs = new ArrayList<>();
+    private final Reservation memory = new Reservation(context.memory(), "a sort");
+    private BatchBuilder open = new BatchBuilder(types);
+    private long runBytes;
+
+    @Override
+    public void accept(Batch batch) {
+      open.appendAll(batch);
+      long openBytes = open.retainedBytes() + (long) SORTING_BYTES_PER_ROW * open.size();
+      if (!memory.tryResize(runBytes + openBytes)) {
+        spill();
+      } else if (open.size() >= MOST_RUN_ROWS || openBytes >= MOST_RUN_BYTES) {
+        finish();
+      }
+    }
+
+    /** Sorts the rows that are in no run yet. */
+    @Override
+    public void finish() {
+      if (open.size() > 0) {
+        Batch rows = open.build();
+        runs.add(new Slice(rows, order.sort(rows), 0, rows.size()));
+        runBytes += open.retainedBytes() + 4L * rows.size();
+        widestRow.accumulateAndGet(open.retainedBytes() / rows.size(), Math::max);
+        open = new BatchBuilder(types);
+      }
+    }
+
+    void spill() {
+      finish();
+      for (Slice run : runs) {
+        List<SpillFile.Block> blocks = new ArrayList<>();
+        write(run, blocks);
+        spilled.add(blocks);
+      }
+      free();
+    }
+
+    void free() {
+      runs.clear();
+      open = new BatchBuilder(types);
+      runBytes = 0;
+      memory.close();
+    }
+  }
+}

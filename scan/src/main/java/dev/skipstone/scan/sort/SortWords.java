@@ -1,0 +1,97 @@
+package dev.skipstone.scan.sort;
+
+import dev.skipstone.io.type.Order;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BytesVector;
+import dev.skipstone.io.vector.DoubleVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.LongVector;
+import dev.skipstone.io.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * Normalised keys: longs that order as the values do. A number is one word. A string is a word for
+ * every seven bytes, whose last byte says how many are left, up to 8 for "more than these".
+ */
+final class SortWords {
+  static final int BYTES_PER_WORD = 7;
+
+  private static final VarHandle BIG_ENDIAN =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private SortWords() {}
+
+  static boolean existFor(Vector column) {
+    FlatVector flat = column.flat();
+    return flat instanceof LongVector
+        || flat instanceof DoubleVector
+        || flat instanceof BytesVector;
+  }
+
+  /** Sets {@code words[i]} for {@code rows[i]}, skipping {@code offset} bytes of a string. */
+  static void fill(
+      Vector column, boolean descending, int offset, int[] rows, int from, int to, long[] words) {
+    FlatVector flat = column.flat();
+    long flip = descending ? -1 : 0;
+    if (column instanceof LongVector longs) {
+      long[] values = longs.values();
+      for (int i = from; i < to; i++) {
+        words[i] = values[rows[i]] ^ flip;
+      }
+    } else if (flat instanceof LongVector longs) {
+      int[] ids = column.flatRows();
+      for (int i = from; i < to; i++) {
+        words[i] = longs.values()[ids[rows[i]]] ^ flip;
+      }
+    } else if (flat instanceof DoubleVector doubles) {
+      for (int i = from; i < to; i++) {
+        words[i] = Order.key(doubles.values()[column.flatRow(rows[i])]) ^ flip;
+      }
+    } else {
+      BytesVector bytes = (BytesVector) flat;
+      for (int i = from; i < to; i++) {
+        int row = column.flatRow(rows[i]);
+        words[i] = word(bytes.data(), bytes.starts()[row] + offset, bytes.ends()[row]) ^ flip;
+      }
+    }
+  }
+
+  /** Whether the string behind a word has more bytes. */
+  static boolean continues(long word, boolean descending) {
+    return ((descending ? ~word : word) & 0xFF) > BYTES_PER_WORD;
+  }
+
+  /**
+   * Gives each row a word such that a lesser word means an earlier row. Equal words say nothing.
+   */
+  static void fillLeading(Batch batch, RowOrder.Key key, long[] words) {
+    Vector column = batch.column(key.column());
+    if (existFor(column)) {
+      fill(column, key.descending(), 0, Batch.everyRow(batch.size()), 0, batch.size(), words);
+    } else {
+      Arrays.fill(words, 0, batch.size(), 0);
+    }
+    if (column.mayHaveNulls()) {
+      long nullWord = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+      for (int row = 0; row < batch.size(); row++) {
+        words[row] = column.isNull(row) ? nullWord : words[row];
+      }
+    }
+  }
+
+  private static long word(byte[] data, int start, int end) {
+    int used = Math.min(end - start, BYTES_PER_WORD);
+    long bytes = 0;
+    if (start <= data.length - Long.BYTES) {
+      bytes = (long) BIG_ENDIAN.get(data, start) & ~(-1L >>> (8 * used));
+    } else {
+      for (int i = 0; i < used; i++) {
+        bytes |= (data[start + i] & 0xFFL) << (56 - 8 * i);
+      }
+    }
+    return (bytes | Math.min(end - start, BYTES_PER_WORD + 1)) ^ Long.MIN_VALUE;
+  }
+}

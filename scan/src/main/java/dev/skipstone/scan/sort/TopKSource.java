@@ -1,0 +1,203 @@
+package dev.skipstone.scan.sort;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.Reservation;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchBuilder;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.io.vector.Rows;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.ValueSet;
+import dev.skipstone.scan.exec.BlockingSource;
+import dev.skipstone.scan.exec.Columns;
+import dev.skipstone.scan.exec.Operators;
+import dev.skipstone.scan.exec.ScanColumn;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.plan.SortKey;
+import dev.skipstone.scan.pool.Sink;
+import dev.skipstone.scan.pool.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first rows of an ORDER BY. Each worker keeps its best rows, and all share the earliest row
+ * that is known to be the last one needed or worse. The scans below skip by it too.
+ */
+public final class TopKSource extends BlockingSource {
+  /**
+   * Up to this many rows are re-sorted after every batch, to keep the cutoff as tight as can be.
+   */
+  private static final int MOST_FOR_EAGER_TRIMMING = 256;
+
+  private final BatchSource input;
+  private final List<ScanColumn> scans;
+  private final List<DataType> types;
+  private final RowOrder order;
+  private final RowOrder.Key leading;
+  private final int wanted;
+  private final Context context;
+  private final List<Best> workers = new ArrayList<>();
+  private volatile @Nullable Cutoff cutoff;
+
+  /** A row, with the first of its {@link SortWords}. */
+  private record Cutoff(Batch row, long word) {}
+
+  public TopKSource(Plan.Sort sort, int wanted, Operators operators) {
+    SortKey first = sort.keys().get(0);
+    DataType type = first.column().type();
+    boolean hasBounds = !type.isNested() && type != DataType.Primitive.INTERVAL;
+    this.input = operators.open(sort.input());
+    this.scans = hasBounds ? operators.scansBelow(sort.input(), first.column()) : List.of();
+    this.types = Columns.types(sort.outputs());
+    this.order = RowOrder.of(sort.keys(), sort.outputs());
+    this.leading = order.keys().get(0);
+    this.wanted = wanted;
+    this.context = operators.context();
+    for (ScanColumn scan : scans) {
+      scan.scan()
+          .visitInOrderOf(new SortKey(scan.column(), first.descending(), first.nullsFirst()));
+    }
+  }
+
+  /** Whether so few rows are wanted that they surely fit in memory. Otherwise a sort can spill. */
+  public static boolean suits(long wanted, Context context) {
+    long share = context.memory().limit() / Workers.threads(context);
+    return wanted > 0 && wanted <= Math.max(1024, Math.min(1 << 18, share >> 13));
+  }
+
+  @Override
+  protected BatchSource prepare() {
+    Workers.drain(input, context, this::newWorker);
+    Best all = workers.get(0);
+    for (Best other : workers.subList(1, workers.size())) {
+      all.rows.appendAll(other.rows.build());
+    }
+    List<Batch> batches = new ArrayList<>();
+    for (Slice slice : all.best().split(Batch.MAX_ROWS)) {
+      batches.add(slice.copy(types));
+    }
+    return BatchSource.serial(() -> BatchReader.of(batches));
+  }
+
+  @Override
+  protected void release() {
+    workers.forEach(worker -> worker.memory.close());
+    workers.clear();
+  }
+
+  private Best newWorker() {
+    Best worker = new Best();
+    workers.add(worker);
+    return worker;
+  }
+
+  private synchronized void tighten(Batch row) {
+    Cutoff old = cutoff;
+    if (old != null && order.compare(row, 0, old.row(), 0) >= 0) {
+      return;
+    }
+    long[] word = new long[1];
+    SortWords.fillLeading(row, leading, word);
+    cutoff = new Cutoff(row, word[0]);
+    Vector key = row.column(leading.column());
+    if (!scans.isEmpty()
+        && (old == null || Rows.compare(key, 0, old.row().column(leading.column()), 0) != 0)) {
+      restrictScans(key.get(0));
+    }
+  }
+
+  private void restrictScans(@Nullable Object value) {
+    boolean tiesMatter = order.keys().size() > 1;
+    ValueSet useful;
+    if (value == null) {
+      useful = leading.nullsFirst() ? ValueSet.NONE : ValueSet.ALL;
+    } else if (leading.descending()) {
+      useful = tiesMatter ? ValueSet.atLeast(value) : ValueSet.above(value);
+    } else {
+      useful = tiesMatter ? ValueSet.atMost(value) : ValueSet.below(value);
+    }
+    for (ScanColumn scan : scans) {
+      scan.restrict(useful, value == null ? tiesMatter : leading.nullsFirst());
+    }
+  }
+
+  private final class Best implements Sink {
+    final Reservation memory = new Reservation(context.memory(), "ORDER BY with LIMIT");
+    BatchBuilder rows = new BatchBuilder(types);
+    private BatchBuilder spare = new BatchBuilder(types);
+    private long[] words = new long[0];
+    private long[] selectable = new long[0];
+    private int[] candidates = new int[0];
+    private int trimAt = wanted;
+
+    @Override
+    public void accept(Batch batch) {
+      if (words.length < batch.size()) {
+        words = new long[Batch.capacityFor(batch.size())];
+        selectable = new long[words.length];
+        candidates = new int[words.length];
+      }
+      SortWords.fillLeading(batch, leading, words);
+      int count = beforeCutoff(batch);
+      if (count == 0) {
+        return;
+      }
+      rows.append(batch, candidates, 0, count > wanted ? bestOfBatch(batch, count) : count);
+      if (rows.size() >= trimAt) {
+        trim();
+      }
+      memory.resize(rows.retainedBytes() + spare.retainedBytes());
+    }
+
+    Slice best() {
+      Batch all = rows.build();
+      return new Slice(all, order.sort(all), 0, Math.min(wanted, all.size()));
+    }
+
+    private int beforeCutoff(Batch batch) {
+      Cutoff last = cutoff;
+      long bound = last == null ? Long.MAX_VALUE : last.word();
+      int count = 0;
+      for (int row = 0; row < batch.size(); row++) {
+        long word = words[row];
+        if (word < bound
+            || (word == bound && (last == null || order.compare(batch, row, last.row(), 0) < 0))) {
+          candidates[count++] = row;
+        }
+      }
+      return count;
+    }
+
+    /** Drops the candidates that others of the batch beat, before any wide column is copied. */
+    private int bestOfBatch(Batch batch, int count) {
+      for (int i = 0; i < count; i++) {
+        selectable[i] = words[candidates[i]];
+      }
+      long bound = Selection.nth(selectable, count, wanted - 1);
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        if (words[candidates[i]] <= bound) {
+          candidates[kept++] = candidates[i];
+        }
+      }
+      if (kept > wanted) {
+        order.sort(batch, candidates, kept);
+      }
+      return wanted;
+    }
+
+    private void trim() {
+      Slice best = best();
+      tighten(best.between(wanted - 1, wanted).copy(types));
+      BatchBuilder trimmed = spare;
+      trimmed.clear();
+      best.appendTo(trimmed);
+      spare = rows;
+      rows = trimmed;
+      trimAt = wanted <= MOST_FOR_EAGER_TRIMMING ? wanted : wanted + wanted / 2;
+    }
+  }
+}
