@@ -25,7 +25,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
  */
 public final class Operators implements AutoCloseable {
   private final Context context;
-  private final Map<Plan.Scan, TableScan> scans = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan.Scan, TableScan> scans = new IdentityHashMap<>();
   private final Deque<BatchSource> opened = new ConcurrentLinkedDeque<>();
 
   Operators(Context context) {
@@ -89,7 +89,7 @@ public final class Operators implements AutoCloseable {
   }
 
   synchronized Map<Plan.Scan, ScanReport> reports() {
-    Map<Plan.Scan, ScanReport> reports = new IdentityHashMap<>();
+    IdentityHashMap<Plan.Scan, ScanReport> reports = new IdentityHashMap<>();
     scans.forEach((node, scan) -> reports.put(node, scan.report()));
     return reports;
   }

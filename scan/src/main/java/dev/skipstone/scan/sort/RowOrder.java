@@ -46,7 +46,7 @@ public record RowOrder(List<Key> keys) {
       int order = Rows.compare(a, leftRow, b, rightRow);
       if (order != 0) {
         boolean reversed =
-            a.isNull(leftRow) || b.isNull(rightRow) ? key.nullsFirst() : key.descending();
+            (a.isNull(leftRow) || b.isNull(rightRow)) ? key.nullsFirst() : key.descending();
         return reversed ? -order : order;
       }
     }
