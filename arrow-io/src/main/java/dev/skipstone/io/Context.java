@@ -15,17 +15,37 @@ import org.jspecify.annotations.Nullable;
 public final class Context {
   private final Settings settings;
   private final MemoryBudget memory;
-  private final IoCounters io = new IoCounters();
+  private final IoCounters io;
   private final Storage storage;
-  private final Instant started = Instant.now();
-  private final AtomicLong workPlanned = new AtomicLong();
-  private final AtomicLong workDone = new AtomicLong();
-  private volatile @Nullable String cancelReason;
+  private final Run run;
+
+  /** The state that all parts of a statement have in common. */
+  private static final class Run {
+    final Instant started = Instant.now();
+    final AtomicLong workPlanned = new AtomicLong();
+    final AtomicLong workDone = new AtomicLong();
+    volatile @Nullable String cancelReason;
+  }
 
   public Context(Settings settings) {
+    this(
+        settings,
+        MemoryBudget.forStatement(settings.get(Settings.MEMORY_LIMIT)),
+        new IoCounters(null),
+        new Run());
+  }
+
+  private Context(Settings settings, MemoryBudget memory, IoCounters io, Run run) {
     this.settings = settings;
-    this.memory = MemoryBudget.forStatement(settings.get(Settings.MEMORY_LIMIT));
+    this.memory = memory;
+    this.io = io;
     this.storage = Storage.open(settings, io);
+    this.run = run;
+  }
+
+  /** For one part of the statement: its traffic is counted apart, as well as in the total. */
+  public Context forPart() {
+    return new Context(settings, memory, new IoCounters(io), run);
   }
 
   public static Context withDefaults() {
@@ -50,7 +70,7 @@ public final class Context {
 
   /** The value of {@code now()}. */
   public Instant started() {
-    return started;
+    return run.started;
   }
 
   /**
@@ -64,11 +84,11 @@ public final class Context {
 
   /** Stops the statement; its workers throw with this message at their next check. */
   public void cancel(String reason) {
-    cancelReason = reason;
+    run.cancelReason = reason;
   }
 
   public void checkCancelled() {
-    String reason = cancelReason;
+    String reason = run.cancelReason;
     if (reason != null) {
       throw ErrorCode.CANCELLED.error("%s", reason);
     }
@@ -76,15 +96,15 @@ public final class Context {
 
   /** Announces work for the progress bar, in bytes of input. */
   public void planWork(long bytes) {
-    workPlanned.addAndGet(bytes);
+    run.workPlanned.addAndGet(bytes);
   }
 
   public void finishWork(long bytes) {
-    workDone.addAndGet(bytes);
+    run.workDone.addAndGet(bytes);
   }
 
   /** The share of the announced work that is done, from 0 to 1. */
   public double progress() {
-    return Math.min(1, workDone.get() / (double) Math.max(1, workPlanned.get()));
+    return Math.min(1, run.workDone.get() / (double) Math.max(1, run.workPlanned.get()));
   }
 }

@@ -30,6 +30,11 @@ public final class ColumnPath implements Serializable {
     return storedNames;
   }
 
+  /** The top-level column. */
+  public StoredField root() {
+    return fields.get(0);
+  }
+
   public StoredField last() {
     return fields.get(fields.size() - 1);
   }

@@ -73,7 +73,7 @@ public final class FileSelection {
   private Evidence statistics(boolean ofPartitions) {
     return new BoundsEvidence(
         column ->
-            table.partitionColumns().contains(column.last()) == ofPartitions
+            table.partitionColumns().contains(column.root()) == ofPartitions
                 ? table.files().bounds(column)
                 : null);
   }

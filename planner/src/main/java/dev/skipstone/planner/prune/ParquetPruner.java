@@ -39,7 +39,7 @@ public final class ParquetPruner {
   /** A column of the file, or null for a partition column: the file has no say on those. */
   public @Nullable ParquetColumn column(ColumnPath path) {
     ParquetColumn column = columns.get(path);
-    if (column == null && !partitionColumns.contains(path.last())) {
+    if (column == null && !partitionColumns.contains(path.root())) {
       column = file.column(path);
       columns.put(path, column);
     }

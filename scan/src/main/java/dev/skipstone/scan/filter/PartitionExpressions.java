@@ -22,7 +22,7 @@ public record PartitionExpressions(Snapshot table, Context context) implements E
   public @Nullable ZoneTest about(Predicate.Leaf leaf, BitSet asked) {
     if (!(leaf instanceof Predicate.Opaque)
         || !leaf.columns().stream()
-            .allMatch(column -> table.partitionColumns().contains(column.last()))) {
+            .allMatch(column -> table.partitionColumns().contains(column.root()))) {
       return null;
     }
     CompiledPredicate test = CompiledPredicate.of(leaf, context);

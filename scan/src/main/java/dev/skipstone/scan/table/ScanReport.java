@@ -1,15 +1,15 @@
 package dev.skipstone.scan.table;
 
+import dev.skipstone.planner.prune.Amount;
 import java.util.List;
 import java.util.Map;
 
 /**
  * The funnel of one table scan.
  *
- * @param removed what each stage ruled out, in order; besides the {@link SkippingStage}s,
- *     "metadata" (answered without reading) and "early_stop" (a limit or top-k was satisfied)
- * @param read the files and row groups whose rows were decoded, the data pages decoded, and the
- *     bytes of data files fetched
+ * @param removed what each stage ruled out, in order: the {@link SkippingStage}s, then the other
+ *     savings that {@link Funnel} names. Within a file, bytes are those of the columns in use
+ * @param read the files, row groups and data pages that were decoded, and the bytes fetched
  * @param advice why much was read and little kept, each with the statement that would help
  */
 public record ScanReport(
@@ -22,7 +22,4 @@ public record ScanReport(
     long rowsScanned,
     long rowsKept,
     long planningNanos,
-    List<String> advice) {
-  /** Row groups and pages count only within the files that were opened. */
-  public record Amount(long files, long rowGroups, long pages, long bytes) {}
-}
+    List<String> advice) {}

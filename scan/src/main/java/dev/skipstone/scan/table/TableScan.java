@@ -1,29 +1,100 @@
 package dev.skipstone.scan.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skipstone.io.Context;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.settings.SkippingStage;
+import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.ValueSet;
+import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.planner.prune.Amount;
+import dev.skipstone.planner.prune.FileSelection;
+import dev.skipstone.planner.prune.Funnel;
+import dev.skipstone.planner.prune.ScanPlan;
+import dev.skipstone.planner.table.FileIndex;
+import dev.skipstone.scan.filter.PartitionExpressions;
+import dev.skipstone.scan.filter.PredicateBinder;
+import dev.skipstone.scan.function.Functions;
 import dev.skipstone.scan.plan.AggregateCall;
+import dev.skipstone.scan.plan.ExprPrinter;
 import dev.skipstone.scan.plan.Plan;
 import dev.skipstone.scan.plan.SortKey;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A running {@link Plan.Scan}. Files are pruned when it is first read. */
 public final class TableScan implements BatchSource {
-  public TableScan(Plan.Scan scan, Context context) {}
+  private final Plan.Scan scan;
+  private final Context context;
+  private final Restrictions restrictions = new Restrictions();
+  private final Funnel funnel = new Funnel();
+  private final BitSet summarised = new BitSet();
+  private Predicate predicate;
+  private @Nullable BestFirst order;
+  private @Nullable FileSelection selection;
+  private @Nullable ParallelScan running;
+  private long planningNanos;
+
+  public TableScan(Plan.Scan scan, Context context) {
+    long start = System.nanoTime();
+    this.scan = scan;
+    this.context = context.forPart();
+    this.predicate = new PredicateBinder(scan.paths(), context).bind(scan.filter());
+    this.planningNanos = System.nanoTime() - start;
+  }
+
+  /** Reads a plan, or a share of one, that may have been made in another process. */
+  public static BatchSource read(ScanPlan plan, Context context) {
+    return new ParallelScan(
+        new ScanSpec(plan.columns(), plan.partitionColumns(), new Restrictions(), null, context),
+        FileQueue.of(plan.files()));
+  }
 
   /**
-   * Says that rows whose column is outside {@code values} (or null, unless {@code keepsNulls}) are
-   * of no use above, as a join's keys or a top-k's threshold do. They may still be returned.
+   * Says that rows whose key is outside {@code values} (or null, unless {@code keepsNulls}) are of
+   * no use above, as a join's keys or a top-k's threshold do. They may still be returned.
    * Thread-safe; each call for a column narrows the last, also while the scan runs.
    */
-  public void restrict(Expr.Column column, ValueSet values, boolean keepsNulls) {}
+  public synchronized void restrict(Expr key, ValueSet values, boolean keepsNulls) {
+    if (running != null) {
+      if (key instanceof Column column) {
+        restrictions.narrow(pathOf(column), values, keepsNulls);
+      }
+      return;
+    }
+    // Known in time, it prunes at every stage just as a literal would.
+    Expr within = new Expr.InSet(key, values);
+    Expr test =
+        keepsNulls
+            ? Expr.Call.test(Expr.Call.COALESCE, List.of(within, Expr.Literal.TRUE))
+            : within;
+    Predicate restriction = new PredicateBinder(scan.paths(), context).bind(test);
+    if (!(restriction instanceof Predicate.Opaque && Functions.canFail(key))) {
+      restrictions.markOptional(restriction);
+      predicate = Predicate.and(List.of(predicate, restriction));
+      selection = null;
+    }
+  }
 
   /** Visits files and row groups with the best bounds first. Call before reading. */
-  public void visitInOrderOf(SortKey key) {}
+  public void visitInOrderOf(SortKey key) {
+    keepBest(key, Long.MAX_VALUE);
+  }
+
+  /**
+   * As {@link #visitInOrderOf}, where nothing above drops a row and only the best {@code count} by
+   * this key, with their ties, are of use. Other columns are then decoded only for contenders.
+   */
+  public synchronized void keepBest(SortKey key, long count) {
+    order = new BestFirst(pathOf(key.column()), key.descending(), key.nullsFirst(), count);
+  }
 
   /**
    * Answers what it can of an aggregate directly above from metadata, and leaves those files out of
@@ -31,33 +102,106 @@ public final class TableScan implements BatchSource {
    *
    * @return one row per answered file: the keys, then each call's value over that file
    */
-  public Batch takeSummaries(List<Expr.Column> keys, List<AggregateCall> calls) {
-    throw new UnsupportedOperationException();
+  public synchronized Batch takeSummaries(List<Column> keys, List<AggregateCall> calls) {
+    Summaries summaries = new Summaries(scan, keys, calls);
+    if (context.settings().skips(SkippingStage.FILE_STATISTICS)) {
+      summarised.or(summaries.collect(selection()));
+      funnel.remove(Funnel.METADATA, FileSelection.amountOf(summarised, scan.table().files()));
+    }
+    return summaries.rows();
   }
 
   /** Whether {@link #takeSummaries} applies: partition columns as keys; COUNT, MIN and MAX. */
-  public static boolean canSummarise(
-      Plan.Scan scan, List<Expr.Column> keys, List<AggregateCall> calls) {
-    return false;
+  public static boolean canSummarise(Plan.Scan scan, List<Column> keys, List<AggregateCall> calls) {
+    return Summaries.applies(scan, keys, calls);
   }
 
   /** Guesses how many rows a scan yields, from the files that survive pruning. */
   public static long estimateRows(Plan.Scan scan, Context context) {
-    return 1000;
+    return RowEstimate.of(scan.table().files(), new TableScan(scan, context).selection());
+  }
+
+  /** The files that survive the table's own metadata. No data file is opened. */
+  public synchronized ScanPlan plan() {
+    return new ScanPlan(
+        outputs(),
+        scan.table().partitionColumns(),
+        filesToRead().stream().mapToObj(selection()::plan).toList());
   }
 
   /** What has been skipped and read so far. Before the first read, what planning alone removes. */
-  public ScanReport report() {
-    throw new UnsupportedOperationException();
+  public synchronized ScanReport report() {
+    Funnel removed = new Funnel();
+    removed.include(selection().funnel());
+    removed.include(funnel);
+    Tally tally = running == null ? new Tally() : running.tally();
+    removed.include(tally.removed);
+    FileIndex files = scan.table().files();
+    Amount total =
+        new Amount(files.count(), tally.rowGroupsSeen, tally.pagesSeen, files.totalBytes());
+    Amount read =
+        new Amount(tally.filesRead, tally.rowGroupsRead, tally.pagesRead, context.io().bytesRead());
+    return new ScanReport(
+        scan.table().location(),
+        scan.table().version(),
+        ExprPrinter.filterOf(scan),
+        total,
+        removed.stages(),
+        read,
+        tally.rowsScanned,
+        tally.rowsKept,
+        planningNanos,
+        List.of());
   }
 
   @Override
-  public int parallelism() {
-    return 1;
+  public synchronized int parallelism() {
+    long bytes = FileSelection.amountOf(filesToRead(), scan.table().files()).bytes();
+    // Waking a worker costs more than reading a few tiny files.
+    return (int)
+        Math.min(
+            context.settings().get(Settings.THREADS),
+            1 + filesToRead().cardinality() / 16 + bytes / (256 << 10));
   }
 
   @Override
-  public BatchReader newReader() {
-    throw new UnsupportedOperationException();
+  public synchronized BatchReader newReader() {
+    if (running == null) {
+      ScanSpec spec =
+          new ScanSpec(outputs(), scan.table().partitionColumns(), restrictions, order, context);
+      running =
+          new ParallelScan(
+              spec,
+              new SelectedFiles(scan.table().files(), selection(), filesToRead(), spec, funnel));
+    }
+    return running.newReader();
+  }
+
+  private FileSelection selection() {
+    if (selection == null) {
+      long start = System.nanoTime();
+      selection =
+          new FileSelection(
+              scan.table(),
+              predicate,
+              new PartitionExpressions(scan.table(), context),
+              context.settings());
+      planningNanos += System.nanoTime() - start;
+    }
+    return selection;
+  }
+
+  private BitSet filesToRead() {
+    BitSet files = selection().files();
+    files.andNot(summarised);
+    return files;
+  }
+
+  private List<ColumnPath> outputs() {
+    return scan.outputs().stream().map(this::pathOf).toList();
+  }
+
+  private ColumnPath pathOf(Column column) {
+    return requireNonNull(scan.paths().get(column));
   }
 }

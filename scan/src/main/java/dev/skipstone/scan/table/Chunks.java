@@ -1,0 +1,101 @@
+package dev.skipstone.scan.table;
+
+import dev.skipstone.io.parquet.ColumnReader;
+import dev.skipstone.io.parquet.ParquetColumn;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.zone.RowRanges;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The column readers of one row group, each opened when it is first needed. */
+final class Chunks implements AutoCloseable {
+  private final OpenFile file;
+  private final int group;
+  private final Map<ColumnPath, ColumnReader> readers = new HashMap<>();
+  private final Map<ColumnPath, Integer> pageCounts = new HashMap<>();
+  private RowRanges rows;
+  private long pagesRead;
+
+  Chunks(OpenFile file, int group, RowRanges rows) {
+    this.file = file;
+    this.group = group;
+    this.rows = rows;
+  }
+
+  ColumnReader reader(ColumnPath path) {
+    ColumnReader reader = readers.get(path);
+    if (reader == null) {
+      ParquetColumn column = file.pruner().column(path);
+      reader =
+          column == null ? new Constant(file.partitionValue(path)) : column.reader(group, rows);
+      readers.put(path, reader);
+    }
+    return reader;
+  }
+
+  /** Every value that the chunk can hold, if a dictionary says so. */
+  @Nullable FlatVector dictionary(ColumnPath path) {
+    ParquetColumn column = file.pruner().column(path);
+    return column != null && column.isDictionaryEncoded(group) ? reader(path).dictionary() : null;
+  }
+
+  long storedBytes(Collection<ColumnPath> columns) {
+    return file.storedBytes(columns, group);
+  }
+
+  /** Starts again from the first row, for a second pass over fewer rows. */
+  void rewind(RowRanges fewer) {
+    close();
+    rows = fewer;
+  }
+
+  /** Known once closed. */
+  long pagesRead() {
+    return pagesRead;
+  }
+
+  long pageCount() {
+    long pages = 0;
+    for (int count : pageCounts.values()) {
+      pages += count;
+    }
+    return pages;
+  }
+
+  @Override
+  public void close() {
+    readers.forEach(
+        (path, reader) -> {
+          pagesRead += reader.pagesRead();
+          pageCounts.merge(path, reader.pageCount(), Math::max);
+          reader.close();
+        });
+    readers.clear();
+  }
+
+  /** A partition column. */
+  private record Constant(FlatVector dictionary) implements ColumnReader {
+    @Override
+    public Vector read(long base, int[] positions, int count) {
+      return DictionaryVector.repeat(dictionary, count);
+    }
+
+    @Override
+    public int pagesRead() {
+      return 0;
+    }
+
+    @Override
+    public int pageCount() {
+      return 0;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,48 @@
+package dev.skipstone.scan.table;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.planner.prune.ParquetPruner;
+import dev.skipstone.planner.prune.PlannedFile;
+import dev.skipstone.planner.table.DataFile;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A file whose row groups may be spread over several workers. */
+final class FileWork {
+  private final PlannedFile planned;
+  private int groupsLeft;
+  private boolean isRead;
+  private @Nullable RoaringBitmap deleted;
+
+  FileWork(PlannedFile planned, int rowGroups) {
+    this.planned = planned;
+    this.groupsLeft = rowGroups;
+  }
+
+  DataFile file() {
+    return planned.file();
+  }
+
+  synchronized @Nullable RoaringBitmap deletedRows(Context context) {
+    DataFile.Deletes deletes = planned.file().deletes();
+    if (deleted == null && deletes != null) {
+      deleted = deletes.load(context);
+    }
+    return deleted;
+  }
+
+  /** Notes that rows were decoded; true the first time. */
+  synchronized boolean markRead() {
+    boolean first = !isRead;
+    isRead = true;
+    return first;
+  }
+
+  /** Notes that a row group was ruled out whole; true if that leaves nothing of the file. */
+  synchronized boolean ruleOutRowGroup() {
+    return --groupsLeft == 0;
+  }
+
+  /** One row group: the unit of parallel work. */
+  record Morsel(FileWork work, ParquetPruner.RowGroup group, long bytes) {}
+}

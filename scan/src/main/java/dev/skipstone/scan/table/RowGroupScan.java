@@ -1,0 +1,152 @@
+package dev.skipstone.scan.table;
+
+import dev.skipstone.io.parquet.ParquetColumn;
+import dev.skipstone.io.settings.SkippingStage;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.zone.RowRanges;
+import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.planner.prune.Amount;
+import dev.skipstone.planner.prune.Funnel;
+import dev.skipstone.planner.prune.Slices;
+import dev.skipstone.planner.prune.Slices.Run;
+import dev.skipstone.scan.table.FileWork.Morsel;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one row group, after its page index and dictionaries have narrowed the rows. */
+final class RowGroupScan implements AutoCloseable {
+  private final Morsel morsel;
+  private final OpenFile file;
+  private final ScanSpec spec;
+  private final WindowReader windows;
+  private final Tally tally;
+  private final int group;
+  private final Set<ColumnPath> used;
+  private @Nullable Chunks chunks;
+  private @Nullable Iterator<Run> runs;
+  private long pagesRuledOut;
+
+  RowGroupScan(Morsel morsel, OpenFile file, ScanSpec spec, WindowReader windows, Tally tally) {
+    this.morsel = morsel;
+    this.file = file;
+    this.spec = spec;
+    this.windows = windows;
+    this.tally = tally;
+    this.group = morsel.group().index();
+    this.used = OpenFile.columnsInUse(spec.outputs(), morsel.group().residual());
+  }
+
+  /** The next batch, perhaps empty, or null at the end of the row group. */
+  @Nullable Batch next() {
+    if (runs == null) {
+      runs = plan().iterator();
+    }
+    while (!windows.hasNext()) {
+      if (!runs.hasNext()) {
+        return null;
+      }
+      Run run = runs.next();
+      windows.start(run, spec.outputs());
+    }
+    Batch batch = windows.next(spec.restrictions().current());
+    tally.rowsKept += batch.size();
+    return batch;
+  }
+
+  private List<Run> plan() {
+    RowRanges rows = file.pruner().rowsOf(group);
+    rows = narrow(SkippingStage.INDEXES.label(), rows, morsel.group().rows());
+    Predicate restriction = spec.restrictions().current();
+    if (!restriction.isAlways()) {
+      boolean isRuledOut =
+          file.pruner().rowGroups(restriction, rows, (stage, other) -> {}).isEmpty();
+      rows =
+          narrow(
+              Funnel.EARLY_STOP,
+              rows,
+              isRuledOut ? RowRanges.NONE : file.pruner().pages(group, restriction).rows());
+    }
+    if (rows.isEmpty()) {
+      return List.of();
+    }
+    Slices slices = file.pruner().pages(group, morsel.group().residual());
+    rows = narrow(SkippingStage.PAGES.label(), rows, slices.rows());
+    chunks = new Chunks(file, group, rows);
+    // Once pages have cut the rows down, testing them costs less than testing whole dictionaries.
+    if (spec.skips(SkippingStage.DICTIONARIES)
+        && 8 * rows.rowCount() > file.pruner().rowsOf(group).rowCount()) {
+      slices.judgement().refine(new DictionaryEvidence(chunks, windows.conjuncts()));
+      rows = narrow(SkippingStage.DICTIONARIES.label(), rows, slices.rows());
+    }
+    if (rows.isEmpty()) {
+      return List.of();
+    }
+    tally.rowsScanned += rows.rowCount();
+    windows.open(chunks, morsel.work().deletedRows(spec.context()));
+    List<Run> planned = slices.runs(rows);
+    BestFirst order = spec.order();
+    if (order == null || !Contenders.areWorthFinding(order, spec, chunks, rows.rowCount())) {
+      return planned;
+    }
+    RowRanges contenders = Contenders.find(order, planned, windows, spec.restrictions().current());
+    chunks.rewind(contenders);
+    windows.open(chunks, null);
+    return List.of(new Run(contenders, Predicate.always()));
+  }
+
+  /** Keeps the rows that a stage left, and credits it with the pages and bytes that this spares. */
+  private RowRanges narrow(String stage, RowRanges before, RowRanges left) {
+    RowRanges after = before.intersect(left);
+    if (after.equals(before)) {
+      return after;
+    }
+    long pages = 0;
+    long bytes = 0;
+    for (ColumnPath path : used) {
+      ParquetColumn column = file.pruner().column(path);
+      // A row group that goes whole is not worth fetching page indexes for.
+      ParquetColumn.Pages index = column == null || after.isEmpty() ? null : column.pages(group);
+      if (column != null && index != null) {
+        long[] firstRows = index.firstRows();
+        int spared = 0;
+        for (int page = 0; page < firstRows.length - 1; page++) {
+          long start = firstRows[page];
+          long end = firstRows[page + 1];
+          spared += before.overlaps(start, end) && !after.overlaps(start, end) ? 1 : 0;
+        }
+        pages += spared;
+        bytes += column.storedBytes(group) * spared / (firstRows.length - 1);
+      }
+    }
+    pagesRuledOut += pages;
+    tally.removed.remove(
+        stage,
+        after.isEmpty()
+            ? new Amount(
+                morsel.work().ruleOutRowGroup() ? 1 : 0, 1, 0, file.storedBytes(used, group))
+            : new Amount(0, 0, pages, bytes));
+    return after;
+  }
+
+  @Override
+  public void close() {
+    windows.stop();
+    spec.context().finishWork(morsel.bytes());
+    if (chunks == null) {
+      return;
+    }
+    chunks.close();
+    long read = chunks.pagesRead();
+    long seen = read == 0 ? pagesRuledOut : Math.max(chunks.pageCount(), read + pagesRuledOut);
+    tally.pagesSeen += seen;
+    tally.pagesRead += read;
+    tally.removed.remove(Funnel.LATE_DECODING, new Amount(0, 0, seen - read - pagesRuledOut, 0));
+    if (read > 0) {
+      tally.rowGroupsRead++;
+      tally.filesRead += morsel.work().markRead() ? 1 : 0;
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.skipstone.scan.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.DoubleVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.LongBuilder;
+import dev.skipstone.io.vector.Rows;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.planner.predicate.Match;
+import dev.skipstone.planner.prune.FileSelection;
+import dev.skipstone.planner.table.FileIndex;
+import dev.skipstone.scan.plan.AggregateCall;
+import dev.skipstone.scan.plan.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers COUNT, MIN and MAX from the statistics of files that match whole, where those are exact.
+ */
+final class Summaries {
+  private final Plan.Scan scan;
+  private final List<Column> keys;
+  private final List<AggregateCall> calls;
+  private final List<VectorBuilder> columns = new ArrayList<>();
+  private int size;
+
+  Summaries(Plan.Scan scan, List<Column> keys, List<AggregateCall> calls) {
+    this.scan = scan;
+    this.keys = keys;
+    this.calls = calls;
+    keys.forEach(key -> columns.add(VectorBuilder.of(key.type())));
+    calls.forEach(call -> columns.add(VectorBuilder.of(call.output().type())));
+  }
+
+  static boolean applies(Plan.Scan scan, List<Column> keys, List<AggregateCall> calls) {
+    return keys.stream()
+            .allMatch(
+                key ->
+                    scan.table()
+                        .partitionColumns()
+                        .contains(requireNonNull(scan.paths().get(key)).root()))
+        && calls.stream()
+            .allMatch(
+                call ->
+                    Set.of("count", "min", "max").contains(call.function())
+                        && !call.distinct()
+                        && call.filter() == null
+                        && call.arguments().size() <= 1
+                        && call.arguments().stream()
+                            .allMatch(
+                                argument ->
+                                    argument instanceof Column && !argument.type().isNested()));
+  }
+
+  /** Adds a row for each file that need not be read, and returns those files. */
+  BitSet collect(FileSelection selection) {
+    FileIndex index = scan.table().files();
+    BitSet selected = selection.files();
+    List<Answer> answers = new ArrayList<>();
+    keys.forEach(key -> answers.add(new Extreme(boundsOf(key), false, -1)));
+    calls.forEach(call -> answers.add(answerTo(call, selection, selected)));
+    BitSet answered = new BitSet();
+    for (int file = selected.nextSetBit(0); file >= 0; file = selected.nextSetBit(file + 1)) {
+      long rows = index.liveRows(file);
+      if (rows == 0) {
+        answered.set(file);
+        continue;
+      }
+      boolean isWhole = selection.match(file) == Match.ALL && rows != Bounds.UNKNOWN;
+      boolean isKnown = true;
+      for (int i = 0; isKnown && i < answers.size(); i++) {
+        isKnown = answers.get(i).isKnown(file, isWhole);
+      }
+      if (isKnown) {
+        for (int i = 0; i < answers.size(); i++) {
+          answers.get(i).append(file, rows, columns.get(i));
+        }
+        answered.set(file);
+        size++;
+      }
+    }
+    return answered;
+  }
+
+  Batch rows() {
+    return new Batch(columns.stream().<Vector>map(VectorBuilder::build).toList(), size);
+  }
+
+  private Answer answerTo(AggregateCall call, FileSelection selection, BitSet selected) {
+    if (call.arguments().isEmpty()) {
+      return new Count(null, true);
+    }
+    Bounds bounds = boundsOf((Column) call.arguments().get(0));
+    if (call.function().equals("count")) {
+      return new Count(bounds, false);
+    }
+    boolean isMax = call.function().equals("max");
+    return new Extreme(
+        bounds,
+        isMax,
+        bounds == null || !keys.isEmpty() ? -1 : leader(bounds, isMax, selection, selected));
+  }
+
+  /**
+   * Of the files that surely hold a matching value, the one whose values are all most extreme. A
+   * file that cannot reach even its worst has no say, however inexact the bounds of both are.
+   */
+  private int leader(Bounds bounds, boolean isMax, FileSelection selection, BitSet selected) {
+    if (bounds.min() instanceof DoubleVector) {
+      return -1; // A NaN may hide in any file.
+    }
+    FlatVector worst = isMax ? bounds.min() : bounds.max();
+    int leader = -1;
+    for (int file = selected.nextSetBit(0); file >= 0; file = selected.nextSetBit(file + 1)) {
+      long nulls = bounds.nullCounts()[file];
+      boolean holdsValue =
+          selection.match(file) == Match.ALL
+              && nulls >= 0
+              && scan.table().files().liveRows(file) > nulls
+              && !worst.isNull(file);
+      if (holdsValue && (leader < 0 || beats(worst, file, worst, leader, isMax))) {
+        leader = file;
+      }
+    }
+    return leader;
+  }
+
+  private static boolean beats(
+      Vector left, int leftFile, Vector right, int rightFile, boolean isMax) {
+    int order = Rows.compare(left, leftFile, right, rightFile);
+    return isMax ? order > 0 : order < 0;
+  }
+
+  private @Nullable Bounds boundsOf(Column column) {
+    return scan.table().files().bounds(requireNonNull(scan.paths().get(column)));
+  }
+
+  /** One output column's value for a file. */
+  private interface Answer {
+    boolean isKnown(int file, boolean isWhole);
+
+    void append(int file, long rows, VectorBuilder into);
+  }
+
+  private record Count(@Nullable Bounds bounds, boolean ofRows) implements Answer {
+    @Override
+    public boolean isKnown(int file, boolean isWhole) {
+      return isWhole && (ofRows || (bounds != null && bounds.nullCounts()[file] != Bounds.UNKNOWN));
+    }
+
+    @Override
+    public void append(int file, long rows, VectorBuilder into) {
+      long nulls = bounds == null ? 0 : bounds.nullCounts()[file];
+      ((LongBuilder) into).appendLong(nulls == Bounds.ALL_NULL ? 0 : rows - nulls);
+    }
+  }
+
+  /** MIN or MAX; a partition key is its own minimum. */
+  private record Extreme(@Nullable Bounds bounds, boolean isMax, int leader) implements Answer {
+    @Override
+    public boolean isKnown(int file, boolean isWhole) {
+      return bounds != null
+          && (isOutdone(bounds, file)
+              || (isWhole
+                  && (bounds.exact().get(file) || bounds.nullCounts()[file] == Bounds.ALL_NULL)));
+    }
+
+    @Override
+    public void append(int file, long rows, VectorBuilder into) {
+      Bounds known = requireNonNull(bounds);
+      if (isOutdone(known, file) || known.nullCounts()[file] == Bounds.ALL_NULL) {
+        into.appendNull();
+      } else {
+        into.append(isMax ? known.max() : known.min(), file);
+      }
+    }
+
+    private boolean isOutdone(Bounds known, int file) {
+      FlatVector best = isMax ? known.max() : known.min();
+      return leader >= 0
+          && !best.isNull(file)
+          && beats(isMax ? known.min() : known.max(), leader, best, file, isMax);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.skipstone.scan.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skipstone.io.parquet.ColumnReader;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.Gather;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.zone.RowRanges;
+import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.planner.prune.Slices.Run;
+import dev.skipstone.scan.table.Conjuncts.Conjunct;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Late materialisation. It takes a window of rows at a time, decodes each test's columns only for
+ * the rows that passed the tests before, and the output columns only for those that passed all.
+ */
+final class WindowReader {
+  private static final Batch NOTHING = new Batch(List.of(), 0);
+  private static final int WINDOWS_BETWEEN_REORDERINGS = 8;
+
+  private final Conjuncts conjuncts;
+  private final Map<ColumnPath, Slot> slots = new HashMap<>();
+  private final List<Step> steps = new ArrayList<>();
+  private final Survivors survivors = new Survivors();
+  private @Nullable Chunks chunks;
+  private @Nullable PeekableIntIterator deleted;
+  private List<Slot> outputs = List.of();
+  private RowRanges rows = RowRanges.NONE;
+  private Predicate restriction = Predicate.always();
+  private @Nullable Step restrictionStep;
+  private long base;
+  private long nextRow;
+  private long window;
+
+  WindowReader(ScanSpec spec) {
+    this.conjuncts = new Conjuncts(spec);
+  }
+
+  Conjuncts conjuncts() {
+    return conjuncts;
+  }
+
+  /** Moves to the start of a row group. */
+  void open(Chunks rowGroup, @Nullable RoaringBitmap deletedRows) {
+    chunks = rowGroup;
+    deleted = deletedRows == null ? null : deletedRows.getIntIterator();
+    slots.values().forEach(slot -> slot.reader = null);
+  }
+
+  /** Starts on a run of rows after those read so far. */
+  void start(Run run, List<ColumnPath> columns) {
+    rows = run.rows();
+    nextRow = 0;
+    outputs = slotsOf(columns);
+    steps.clear();
+    run.residual().conjuncts().forEach(conjunct -> steps.add(step(conjuncts.of(conjunct))));
+    restriction = Predicate.always();
+    restrictionStep = null;
+    reorder();
+  }
+
+  void stop() {
+    rows = RowRanges.NONE;
+  }
+
+  boolean hasNext() {
+    return rows.rangeFrom(nextRow) < rows.rangeCount();
+  }
+
+  /** The passing rows of the next window, which may be none. */
+  Batch next(Predicate latestRestriction) {
+    follow(latestRestriction);
+    if (++window % WINDOWS_BETWEEN_REORDERINGS == 0) {
+      reorder();
+    }
+    base = rows.start(rows.rangeFrom(nextRow));
+    base = Math.max(base, nextRow);
+    nextRow = base + Batch.MAX_ROWS;
+    survivors.start(rows, base, deleted);
+    for (int i = 0; i < steps.size() && survivors.count() > 0; i++) {
+      Step step = steps.get(i);
+      survivors.keep(step.conjunct().select(batchOf(step.inputs()), survivors.scratch()));
+    }
+    return survivors.count() == 0 ? NOTHING : batchOf(outputs);
+  }
+
+  /** The position in the file of a row of the last batch. */
+  long rowOf(int index) {
+    return base + survivors.positions()[index];
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A restriction is a new object after each change.
+  private void follow(Predicate latest) {
+    if (latest != restriction) {
+      restriction = latest;
+      steps.remove(restrictionStep);
+      restrictionStep = step(conjuncts.compile(latest));
+      steps.add(0, restrictionStep);
+    }
+  }
+
+  private void reorder() {
+    steps.removeIf(step -> step.conjunct().isWasted());
+    if (steps.size() > 1) {
+      steps.sort(Comparator.comparingDouble(step -> step.conjunct().rank(step.storedBytes())));
+    }
+  }
+
+  private Step step(Conjunct conjunct) {
+    List<ColumnPath> inputs = conjunct.test.inputs();
+    return new Step(conjunct, slotsOf(inputs), requireNonNull(chunks).storedBytes(inputs));
+  }
+
+  private List<Slot> slotsOf(List<ColumnPath> columns) {
+    List<Slot> found = new ArrayList<>(columns.size());
+    columns.forEach(column -> found.add(slots.computeIfAbsent(column, Slot::new)));
+    return found;
+  }
+
+  private Batch batchOf(List<Slot> columns) {
+    Vector[] vectors = new Vector[columns.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = columns.get(i).current();
+    }
+    return new Batch(Arrays.asList(vectors), survivors.count());
+  }
+
+  private record Step(Conjunct conjunct, List<Slot> inputs, long storedBytes) {}
+
+  /** A column, which is decoded at most once per window and thinned out as tests drop rows. */
+  private final class Slot {
+    private final ColumnPath path;
+    private final Gather gather;
+    private @Nullable ColumnReader reader;
+    private @Nullable Vector decoded;
+    private long decodedInWindow;
+    private int decodedAtRound;
+
+    Slot(ColumnPath path) {
+      this.path = path;
+      this.gather = new Gather(path.type());
+    }
+
+    Vector current() {
+      if (decoded == null || decodedInWindow != window) {
+        if (reader == null) {
+          reader = requireNonNull(chunks).reader(path);
+        }
+        decoded = reader.read(base, survivors.positions(), survivors.count());
+        decodedInWindow = window;
+        decodedAtRound = survivors.round();
+      }
+      return decodedAtRound == survivors.round()
+          ? decoded
+          : gather.rows(decoded, survivors.since(decodedAtRound), survivors.count());
+    }
+  }
+}
