@@ -72,6 +72,21 @@ public final class Settings {
           Access.GUARDED,
           "Refuses every statement that writes a file.");
 
+  public static final Setting<String> CATALOG =
+      new Setting<>(
+          "catalog",
+          "",
+          text -> text,
+          Access.GUARDED,
+          "The file in which named tables and views persist; only given when connecting.");
+  public static final Setting<Boolean> ESCAPE_FORMULAS =
+      new Setting<>(
+          "escape_formulas",
+          "true",
+          SettingParsers::flag,
+          Access.OPEN,
+          "Whether CSV output puts an apostrophe before text that starts like a formula.");
+
   private static final List<Setting<?>> CORE =
       List.of(
           THREADS,
@@ -81,7 +96,9 @@ public final class Settings {
           INDEX_ROOT,
           TARGET_FILE_SIZE,
           ALLOWED_ROOTS,
-          READ_ONLY);
+          READ_ONLY,
+          CATALOG,
+          ESCAPE_FORMULAS);
   private static final Settings DEFAULTS = new Settings(Map.of());
 
   private final Map<String, String> texts;
@@ -131,6 +148,11 @@ public final class Settings {
           setting.name(), result.display(setting), e.getMessage());
     }
     return result;
+  }
+
+  /** A copy in which one setting is as in {@code other}. */
+  public Settings withValueOf(Setting<?> setting, Settings other) {
+    return with(setting.name(), other.texts.getOrDefault(setting.name(), setting.defaultText()));
   }
 
   @SuppressWarnings("unchecked") // Each name's value came from that setting's own parser.

@@ -1,0 +1,293 @@
+package dev.skipstone.io.arrow;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.Interval;
+import dev.skipstone.io.type.JavaValues;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BytesVector;
+import dev.skipstone.io.vector.DoubleBuilder;
+import dev.skipstone.io.vector.ListVector;
+import dev.skipstone.io.vector.LongBuilder;
+import dev.skipstone.io.vector.StructVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.ExtensionTypeVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.PeriodDuration;
+import org.apache.arrow.vector.UInt8Vector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.BaseListVector;
+import org.apache.arrow.vector.complex.LargeListVector;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Copies Arrow's batches into the engine's vectors. Finer times are cut to microseconds. */
+public final class ArrowImport {
+  private final List<Field> columns;
+  private final DictionaryProvider dictionaries;
+
+  /** For a schema without dictionaries. */
+  public ArrowImport(Schema schema) {
+    this(schema, new DictionaryProvider.MapDictionaryProvider());
+  }
+
+  /** An {@link ArrowReader} is the provider of its own dictionaries. */
+  public ArrowImport(Schema schema, DictionaryProvider dictionaries) {
+    this.dictionaries = dictionaries;
+    this.columns = fields(schema.getFields());
+  }
+
+  public static List<Field> fields(Schema schema) {
+    return new ArrowImport(schema).columns;
+  }
+
+  public List<Field> columns() {
+    return columns;
+  }
+
+  /** All rows of the root, which may be more than {@link Batch#MAX_ROWS}. */
+  public Batch read(VectorSchemaRoot root) {
+    return read(root, 0, root.getRowCount());
+  }
+
+  /** The rows from {@code from} up to {@code to}, in a batch that owns its arrays. */
+  public Batch read(VectorSchemaRoot root, int from, int to) {
+    int[] rows = IntStream.range(from, to).toArray();
+    return new Batch(read(root.getFieldVectors(), columns, rows), rows.length);
+  }
+
+  private List<Field> fields(List<org.apache.arrow.vector.types.pojo.Field> fields) {
+    return fields.stream().map(field -> new Field(field.getName(), type(field))).toList();
+  }
+
+  private DataType type(org.apache.arrow.vector.types.pojo.Field field) {
+    var dictionary =
+        field.getDictionary() == null ? null : dictionaries.lookup(field.getDictionary().getId());
+    if (dictionary != null) {
+      return type(dictionary.getVector().getField());
+    }
+    ArrowType type =
+        field.getType() instanceof ArrowType.ExtensionType extension
+            ? extension.storageType()
+            : field.getType();
+    List<Field> children = fields(field.getChildren());
+    return switch (type.getTypeID()) {
+      case Null -> Primitive.NULL;
+      case Bool -> Primitive.BOOLEAN;
+      case Int -> integer((ArrowType.Int) type);
+      case FloatingPoint ->
+          ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
+              ? Primitive.DOUBLE
+              : Primitive.FLOAT;
+      case Utf8, LargeUtf8, Utf8View -> Primitive.VARCHAR;
+      case Binary, LargeBinary, BinaryView, FixedSizeBinary -> Primitive.BLOB;
+      case Date -> Primitive.DATE;
+      case Time -> Primitive.TIME;
+      case Timestamp ->
+          ((ArrowType.Timestamp) type).getTimezone() == null
+              ? Primitive.TIMESTAMP
+              : Primitive.TIMESTAMPTZ;
+      case Interval, Duration -> Primitive.INTERVAL;
+      case Struct -> new DataType.Struct(children);
+      case List, LargeList, FixedSizeList -> new DataType.ListOf(children.get(0).type());
+      case Map -> {
+        List<Field> entry = children.get(0).type().children();
+        yield new DataType.MapOf(entry.get(0).type(), entry.get(1).type());
+      }
+      default -> {
+        if (type instanceof ArrowType.Decimal decimal
+            && decimal.getScale() >= 0
+            && decimal.getPrecision() <= DataType.Decimal.MAX_PRECISION) {
+          yield new DataType.Decimal(decimal.getPrecision(), decimal.getScale());
+        }
+        throw ErrorCode.UNSUPPORTED.error(
+            "Cannot read column %s: SQL has no type for Arrow's %s. Write it as another type.",
+            field.getName(), type);
+      }
+    };
+  }
+
+  private static DataType integer(ArrowType.Int type) {
+    return switch (type.getBitWidth() * (type.getIsSigned() ? 1 : 2)) {
+      case 8 -> Primitive.TINYINT;
+      case 16 -> Primitive.SMALLINT;
+      case 32 -> Primitive.INTEGER;
+      case 64 -> Primitive.BIGINT;
+      default -> new DataType.Decimal(20, 0);
+    };
+  }
+
+  private List<Vector> read(List<FieldVector> vectors, List<Field> fields, int[] rows) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(i -> read(vectors.get(i), fields.get(i).type(), rows))
+        .toList();
+  }
+
+  /** Reads the given rows, where -1 stands for a null: the row of a struct that is null itself. */
+  private Vector read(FieldVector source, DataType type, int[] wanted) {
+    if (source instanceof ExtensionTypeVector<?> extension) {
+      return read(extension.getUnderlyingVector(), type, wanted);
+    }
+    int[] rows = new int[wanted.length];
+    boolean[] nulls = new boolean[rows.length];
+    boolean hasNulls = false;
+    for (int i = 0; i < rows.length; i++) {
+      nulls[i] = wanted[i] < 0 || source.isNull(wanted[i]);
+      rows[i] = nulls[i] ? -1 : wanted[i];
+      hasNulls |= nulls[i];
+    }
+    var encoding = source.getField().getDictionary();
+    if (encoding != null) {
+      Arrays.setAll(
+          rows,
+          i -> nulls[i] ? -1 : Math.toIntExact(((BaseIntVector) source).getValueAsLong(rows[i])));
+      return read(dictionaries.lookup(encoding.getId()).getVector(), type, rows);
+    }
+    boolean[] anyNulls = hasNulls ? nulls : null;
+    if (type instanceof DataType.Struct) {
+      return new StructVector(
+          read(source.getChildrenFromFields(), type.children(), rows), anyNulls, rows.length);
+    }
+    if (type instanceof DataType.Repeated repeated) {
+      int[] offsets = new int[rows.length + 1];
+      IntStream.Builder elements = IntStream.builder();
+      for (int i = 0; i < rows.length; i++) {
+        int start = nulls[i] ? 0 : listBound(source, rows[i], false);
+        int end = nulls[i] ? 0 : listBound(source, rows[i], true);
+        IntStream.range(start, end).forEach(elements);
+        offsets[i + 1] = offsets[i] + end - start;
+      }
+      return new ListVector(
+          offsets,
+          read(
+              source.getChildrenFromFields().get(0),
+              repeated.element(),
+              elements.build().toArray()),
+          anyNulls,
+          rows.length);
+    }
+    if (source instanceof BaseVariableWidthVector strings) {
+      return readBytes(strings, rows, anyNulls);
+    }
+    VectorBuilder builder = VectorBuilder.of(type);
+    IntConsumer append = appender(source, type, builder);
+    for (int row : rows) {
+      if (row < 0) {
+        builder.appendNull();
+      } else {
+        append.accept(row);
+      }
+    }
+    return builder.build();
+  }
+
+  private static int listBound(FieldVector source, int row, boolean end) {
+    if (source instanceof LargeListVector list) {
+      return Math.toIntExact(end ? list.getElementEndIndex(row) : list.getElementStartIndex(row));
+    }
+    BaseListVector list = (BaseListVector) source;
+    return end ? list.getElementEndIndex(row) : list.getElementStartIndex(row);
+  }
+
+  private static Vector readBytes(
+      BaseVariableWidthVector source, int[] rows, boolean @Nullable [] nulls) {
+    int[] starts = new int[rows.length];
+    int[] ends = new int[rows.length];
+    int length = 0;
+    for (int i = 0; i < rows.length; i++) {
+      starts[i] = length;
+      length = Math.addExact(length, rows[i] < 0 ? 0 : source.getValueLength(rows[i]));
+      ends[i] = length;
+    }
+    byte[] data = new byte[length];
+    for (int first = 0, last = 0; first < rows.length; first = ++last) {
+      if (rows[first] >= 0) { // Each run of neighbouring rows moves in one copy.
+        while (last + 1 < rows.length && rows[last + 1] == rows[last] + 1) {
+          last++;
+        }
+        source
+            .getDataBuffer()
+            .getBytes(
+                source.getStartOffset(rows[first]),
+                data,
+                starts[first],
+                ends[last] - starts[first]);
+      }
+    }
+    return new BytesVector(data, starts, ends, nulls, rows.length);
+  }
+
+  private static IntConsumer appender(FieldVector source, DataType type, VectorBuilder builder) {
+    ArrowType arrow = source.getField().getType();
+    if (source instanceof UInt8Vector unsigned) {
+      return row -> builder.appendValue(new BigDecimal(unsigned.getObjectNoOverflow(row)));
+    }
+    if (source instanceof BaseIntVector integers) {
+      return row -> ((LongBuilder) builder).appendLong(integers.getValueAsLong(row));
+    }
+    if (source instanceof BitVector bits) {
+      return row -> ((LongBuilder) builder).appendLong(bits.get(row));
+    }
+    if (source instanceof FloatingPointVector numbers) {
+      return row -> ((DoubleBuilder) builder).appendDouble(numbers.getValueAsDouble(row));
+    }
+    if (type == Primitive.DATE || type == Primitive.TIME || type.isTimestamp()) {
+      LongUnaryOperator convert =
+          arrow instanceof ArrowType.Date date
+              ? ticks -> date.getUnit() == DateUnit.DAY ? ticks : Math.floorDiv(ticks, 86_400_000)
+              : toMicros(
+                  arrow instanceof ArrowType.Time time
+                      ? time.getUnit()
+                      : ((ArrowType.Timestamp) arrow).getUnit());
+      boolean wide = ((BaseFixedWidthVector) source).getTypeWidth() == Long.BYTES;
+      var data = source.getDataBuffer();
+      return row ->
+          ((LongBuilder) builder)
+              .appendLong(
+                  convert.applyAsLong(wide ? data.getLong(8L * row) : data.getInt(4L * row)));
+    }
+    return row -> builder.appendValue(boxed(source.getObject(row), type));
+  }
+
+  private static LongUnaryOperator toMicros(TimeUnit unit) {
+    return switch (unit) {
+      case SECOND -> ticks -> Math.multiplyExact(ticks, 1_000_000);
+      case MILLISECOND -> ticks -> Math.multiplyExact(ticks, 1000);
+      case MICROSECOND -> ticks -> ticks;
+      case NANOSECOND -> ticks -> Math.floorDiv(ticks, 1000);
+    };
+  }
+
+  @SuppressWarnings("JavaPeriodGetDays") // The months are taken too.
+  private static @Nullable Object boxed(Object value, DataType type) {
+    if (value instanceof PeriodDuration span) {
+      return new Interval(
+          (int) span.getPeriod().toTotalMonths(),
+          span.getPeriod().getDays(),
+          span.getDuration().toNanos() / 1000);
+    }
+    return JavaValues.toEngine(value, type);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.skipstone.io.arrow;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Field;
+import java.util.List;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** The Arrow type in which each SQL type leaves the engine. */
+public final class ArrowTypes {
+  private ArrowTypes() {}
+
+  public static Schema schema(List<Field> columns) {
+    return new Schema(fields(columns));
+  }
+
+  private static List<org.apache.arrow.vector.types.pojo.Field> fields(List<Field> fields) {
+    return fields.stream().map(field -> field(field.name(), field.type(), true)).toList();
+  }
+
+  private static org.apache.arrow.vector.types.pojo.Field field(
+      String name, DataType type, boolean nullable) {
+    var children = fields(type.children());
+    if (type instanceof DataType.MapOf map) {
+      var entry = List.of(field("key", map.key(), false), children.get(1));
+      children =
+          List.of(
+              new org.apache.arrow.vector.types.pojo.Field(
+                  "entries", FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
+    }
+    return new org.apache.arrow.vector.types.pojo.Field(
+        name, new FieldType(nullable, arrowType(type), null), children);
+  }
+
+  private static ArrowType arrowType(DataType type) {
+    if (type instanceof DataType.Decimal decimal) {
+      return new ArrowType.Decimal(decimal.precision(), decimal.scale(), 128);
+    }
+    if (type instanceof DataType.Struct) {
+      return ArrowType.Struct.INSTANCE;
+    }
+    if (type instanceof DataType.Repeated) {
+      return type instanceof DataType.MapOf ? new ArrowType.Map(false) : ArrowType.List.INSTANCE;
+    }
+    return switch ((Primitive) type) {
+      case NULL -> ArrowType.Null.INSTANCE;
+      case BOOLEAN -> ArrowType.Bool.INSTANCE;
+      case TINYINT -> new ArrowType.Int(8, true);
+      case SMALLINT -> new ArrowType.Int(16, true);
+      case INTEGER -> new ArrowType.Int(32, true);
+      case BIGINT -> new ArrowType.Int(64, true);
+      case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
+      case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+      case VARCHAR -> ArrowType.Utf8.INSTANCE;
+      case BLOB -> ArrowType.Binary.INSTANCE;
+      case DATE -> new ArrowType.Date(DateUnit.DAY);
+      case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
+      case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+      case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+      case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
+    };
+  }
+}

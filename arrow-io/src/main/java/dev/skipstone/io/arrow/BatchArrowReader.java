@@ -1,0 +1,63 @@
+package dev.skipstone.io.arrow;
+
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchReader;
+import java.io.IOException;
+import java.util.List;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * The engine's batches as Arrow's. Every batch has buffers of its own, which a caller may retain
+ * for as long as it likes, also after closing the reader.
+ */
+public final class BatchArrowReader extends ArrowReader {
+  private final List<Field> columns;
+  private final BatchReader batches;
+  private final ArrowExport export;
+  private long bytesRead;
+
+  /** Closing the reader closes {@code batches}. */
+  public BatchArrowReader(List<Field> columns, BatchReader batches) {
+    super(new RootAllocator()); // Only keeps count, and must outlive retained buffers.
+    this.columns = columns;
+    this.batches = batches;
+    this.export = new ArrowExport(columns, allocator);
+  }
+
+  /** As the constructor, but verifying a caller of this loads no Arrow class. */
+  public static ArrowReader of(List<Field> columns, BatchReader batches) {
+    return new BatchArrowReader(columns, batches);
+  }
+
+  @Override
+  public boolean loadNextBatch() throws IOException {
+    prepareLoadNextBatch();
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      if (batch.size() > 0) {
+        var exported = export.export(batch);
+        bytesRead += exported.computeBodyLength();
+        loadRecordBatch(exported);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public long bytesRead() {
+    return bytesRead;
+  }
+
+  @Override
+  protected Schema readSchema() {
+    return ArrowTypes.schema(columns);
+  }
+
+  @Override
+  protected void closeReadSource() {
+    batches.close();
+  }
+}

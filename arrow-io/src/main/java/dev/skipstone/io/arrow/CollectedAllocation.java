@@ -1,0 +1,26 @@
+package dev.skipstone.io.arrow;
+
+import java.lang.ref.Cleaner;
+import org.apache.arrow.memory.ForeignAllocation;
+import org.apache.arrow.memory.util.MemoryUtil;
+
+/**
+ * Native memory that is freed when its last buffer is released, or else once no buffer can reach
+ * it. So a caller may keep buffers past the end of a query, and an abandoned reader leaks nothing.
+ */
+final class CollectedAllocation extends ForeignAllocation {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private final Cleaner.Cleanable free;
+
+  CollectedAllocation(long size) {
+    super(size, MemoryUtil.allocateMemory(size));
+    long address = memoryAddress();
+    free = CLEANER.register(this, () -> MemoryUtil.freeMemory(address));
+  }
+
+  @Override
+  protected void release0() {
+    free.clean();
+  }
+}

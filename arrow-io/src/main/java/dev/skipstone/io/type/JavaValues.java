@@ -1,0 +1,219 @@
+package dev.skipstone.io.type;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType.Primitive;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Period;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between the values that {@link Layout} describes and those that applications use. */
+public final class JavaValues {
+  private JavaValues() {}
+
+  /** A value as an application sees it. Structs and maps become maps that keep their order. */
+  public static @Nullable Object toJava(@Nullable Object value, DataType type, ZoneId zone) {
+    if (value == null) {
+      return null;
+    }
+    if (type instanceof DataType.Decimal decimal) {
+      return decimal.toNumber(value);
+    }
+    if (value instanceof List<?> items) {
+      return nestedToJava(items, type, zone);
+    }
+    return switch ((Primitive) type) {
+      case NULL, BIGINT, DOUBLE, INTERVAL -> value;
+      case BOOLEAN -> (Long) value != 0;
+      case TINYINT -> ((Long) value).byteValue();
+      case SMALLINT -> ((Long) value).shortValue();
+      case INTEGER -> ((Long) value).intValue();
+      case FLOAT -> ((Double) value).floatValue();
+      case VARCHAR -> value.toString();
+      case BLOB -> ((Bytes) value).array().clone();
+      case DATE -> LocalDate.ofEpochDay((Long) value);
+      case TIME ->
+          LocalTime.ofNanoOfDay(Math.min((Long) value, Interval.MICROS_PER_DAY - 1) * 1000);
+      case TIMESTAMP -> Timestamps.toDateTime((Long) value);
+      case TIMESTAMPTZ -> OffsetDateTime.ofInstant(Timestamps.toInstant((Long) value), zone);
+    };
+  }
+
+  private static Object nestedToJava(List<?> items, DataType type, ZoneId zone) {
+    if (type instanceof DataType.ListOf list) {
+      return items.stream().map(item -> toJava(item, list.element(), zone)).toList();
+    }
+    Map<@Nullable Object, @Nullable Object> members = new LinkedHashMap<>();
+    for (int i = 0; i < items.size(); i++) {
+      if (type instanceof DataType.MapOf map) {
+        List<?> entry = (List<?>) items.get(i);
+        members.put(toJava(entry.get(0), map.key(), zone), toJava(entry.get(1), map.value(), zone));
+      } else {
+        Field field = type.children().get(i);
+        members.put(field.name(), toJava(items.get(i), field.type(), zone));
+      }
+    }
+    return members;
+  }
+
+  /** The SQL type of an application's value. */
+  public static DataType typeOf(@Nullable Object value) {
+    if (value == null) {
+      return Primitive.NULL;
+    }
+    if (value instanceof CharSequence || value instanceof Character || value instanceof UUID) {
+      return Primitive.VARCHAR;
+    }
+    if (value instanceof Long) {
+      return Primitive.BIGINT;
+    }
+    if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return Primitive.INTEGER;
+    }
+    if (value instanceof Double) {
+      return Primitive.DOUBLE;
+    }
+    if (value instanceof Float) {
+      return Primitive.FLOAT;
+    }
+    if (value instanceof Boolean) {
+      return Primitive.BOOLEAN;
+    }
+    if (value instanceof byte[]) {
+      return Primitive.BLOB;
+    }
+    if (value instanceof LocalDate) {
+      return Primitive.DATE;
+    }
+    if (value instanceof LocalTime) {
+      return Primitive.TIME;
+    }
+    if (value instanceof LocalDateTime) {
+      return Primitive.TIMESTAMP;
+    }
+    if (value instanceof Instant
+        || value instanceof OffsetDateTime
+        || value instanceof ZonedDateTime) {
+      return Primitive.TIMESTAMPTZ;
+    }
+    if (value instanceof Interval || value instanceof Duration || value instanceof Period) {
+      return Primitive.INTERVAL;
+    }
+    if (value instanceof BigDecimal || value instanceof BigInteger) {
+      return decimalFor(List.of(value));
+    }
+    if (value instanceof Collection<?> items) {
+      return new DataType.ListOf(commonType(items));
+    }
+    if (value instanceof Map<?, ?> map) {
+      return new DataType.MapOf(commonType(map.keySet()), commonType(map.values()));
+    }
+    throw ErrorCode.INVALID_ARGUMENT.error(
+        "SQL has no type for a %s. Pass a string, number, boolean, byte array, java.time value, collection or map.",
+        value.getClass().getName());
+  }
+
+  private static DataType commonType(Collection<?> items) {
+    List<?> present = items.stream().filter(Objects::nonNull).toList();
+    List<DataType> types = present.stream().map(JavaValues::typeOf).distinct().toList();
+    if (types.size() <= 1) {
+      return types.isEmpty() ? Primitive.NULL : types.get(0);
+    }
+    if (!types.stream().allMatch(DataType::isNumeric)) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "A collection mixes the types %s. Give its elements one type.", types);
+    }
+    if (types.stream().allMatch(DataType::isInteger)) {
+      return Primitive.BIGINT;
+    }
+    return types.stream().anyMatch(type -> type.layout() == Layout.DOUBLE)
+        ? Primitive.DOUBLE
+        : decimalFor(present);
+  }
+
+  private static DataType decimalFor(List<?> numbers) {
+    long scale = 0;
+    long whole = 0;
+    for (Object number : numbers) {
+      BigDecimal decimal = decimal(number);
+      scale = Math.max(scale, decimal.scale());
+      whole = Math.max(whole, (long) decimal.precision() - decimal.scale());
+    }
+    if (whole + scale > DataType.Decimal.MAX_PRECISION) {
+      throw ErrorCode.OVERFLOW.error(
+          "A number has %d digits, and a DECIMAL holds 38. Round it, or pass a double.",
+          whole + scale);
+    }
+    return new DataType.Decimal((int) Math.max(1, whole + scale), (int) scale);
+  }
+
+  private static BigDecimal decimal(Object number) {
+    return number instanceof BigDecimal decimal ? decimal : new BigDecimal(number.toString());
+  }
+
+  /** The engine's form of an application's value of that type. Times are cut to microseconds. */
+  public static @Nullable Object toEngine(@Nullable Object value, DataType type) {
+    if (value == null) {
+      return null;
+    }
+    if (type instanceof DataType.Decimal decimal) {
+      return decimal.fromNumber(decimal(value));
+    }
+    if (type instanceof DataType.ListOf list) {
+      return ((Collection<?>) value).stream().map(item -> toEngine(item, list.element())).toList();
+    }
+    if (type instanceof DataType.MapOf map) {
+      return ((Map<?, ?>) value)
+          .entrySet().stream()
+              .map(
+                  entry ->
+                      Arrays.asList(
+                          toEngine(entry.getKey(), map.key()),
+                          toEngine(entry.getValue(), map.value())))
+              .toList();
+    }
+    if (type instanceof DataType.Struct) {
+      return type.children().stream()
+          .map(field -> toEngine(((Map<?, ?>) value).get(field.name()), field.type()))
+          .toList();
+    }
+    return switch ((Primitive) type) {
+      case NULL -> null;
+      case BOOLEAN -> (Boolean) value ? 1L : 0L;
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> ((Number) value).longValue();
+      case FLOAT, DOUBLE -> ((Number) value).doubleValue();
+      case VARCHAR -> Bytes.of(value.toString());
+      case BLOB -> new Bytes(((byte[]) value).clone());
+      case DATE -> (long) Math.toIntExact(((LocalDate) value).toEpochDay());
+      case TIME -> ((LocalTime) value).toNanoOfDay() / 1000;
+      case TIMESTAMP -> Timestamps.of((LocalDateTime) value);
+      case TIMESTAMPTZ -> Timestamps.of(Instant.from((java.time.temporal.TemporalAccessor) value));
+      case INTERVAL -> interval(value);
+    };
+  }
+
+  @SuppressWarnings("JavaPeriodGetDays") // The months are taken too.
+  private static Object interval(Object value) {
+    if (value instanceof Period period) {
+      return new Interval(Math.toIntExact(period.toTotalMonths()), period.getDays(), 0);
+    }
+    return value instanceof Duration span
+        ? new Interval(0, 0, Timestamps.of(Instant.EPOCH.plus(span)))
+        : value;
+  }
+}

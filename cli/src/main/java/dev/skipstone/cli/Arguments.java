@@ -1,0 +1,147 @@
+package dev.skipstone.cli;
+
+import dev.skipstone.cli.output.Format;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.spi.Command;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** The words of the command line. Those after a subcommand's name are its own. */
+final class Arguments {
+  private static final Options OPTIONS =
+      new Options()
+          .addOption(valued("c", "command", "SQL", "Run these statements"))
+          .addOption(
+              valued("f", "file", "FILE", "Run the statements in this file; - is standard input"))
+          .addOption(null, "keep-going", false, "After an error, go on and exit with 1")
+          .addOption(
+              valued(null, "format", "FORMAT", "Print rows as table, vertical, csv or jsonl"))
+          .addOption(null, "stats", false, "Report what each query read on standard error")
+          .addOption(valued(null, "catalog", "FILE", "Keep named tables and views in this file"))
+          .addOption(valued("s", "set", "NAME=VALUE", "Open the connection with this setting"))
+          .addOption("h", "help", false, "Show this help")
+          .addOption("V", "version", false, "Show the version");
+
+  private final CommandLine line;
+
+  Arguments(String[] words) throws ParseException {
+    line =
+        DefaultParser.builder()
+            .setAllowPartialMatching(false)
+            .setStripLeadingAndTrailingQuotes(false)
+            .get()
+            .parse(OPTIONS, words, true);
+  }
+
+  private static Option valued(
+      @Nullable String letter, String name, String value, String description) {
+    return Option.builder(letter).longOpt(name).hasArg().argName(value).desc(description).get();
+  }
+
+  static String help() {
+    StringBuilder help =
+        new StringBuilder(
+            """
+        Usage: skipstone [OPTION...] [COMMAND [ARGUMENT...]]
+        Queries lakehouse tables with SQL. Without -c, -f or a command, opens the REPL
+        or reads statements from standard input.
+
+        Options:""");
+    for (Option option : OPTIONS.getOptions()) {
+      String names =
+          (option.getOpt() == null ? "    " : "-" + option.getOpt() + ", ")
+              + "--"
+              + option.getLongOpt()
+              + (option.hasArg() ? " " + option.getArgName() : "");
+      help.append(String.format("\n  %-22s %s", names, option.getDescription()));
+    }
+    help.append("\n\nCommands:");
+    commands()
+        .forEach(
+            command ->
+                help.append(String.format("\n  %-22s %s", command.name(), command.summary())));
+    return help.toString();
+  }
+
+  private static List<Command> commands() {
+    return ServiceLoader.load(Command.class).stream().map(ServiceLoader.Provider::get).toList();
+  }
+
+  boolean wantsHelp() {
+    return line.hasOption("help");
+  }
+
+  boolean wantsVersion() {
+    return line.hasOption("version");
+  }
+
+  boolean wantsStats() {
+    return line.hasOption("stats");
+  }
+
+  boolean keepsGoing() {
+    return line.hasOption("keep-going");
+  }
+
+  Format format() throws ParseException {
+    try {
+      return Format.named(line.getOptionValue("format", "auto"));
+    } catch (IllegalArgumentException e) {
+      throw new ParseException("--format takes " + e.getMessage());
+    }
+  }
+
+  /** Each -c and -f, in order. */
+  List<Option> scripts() {
+    return Stream.of(line.getOptions())
+        .filter(option -> "c".equals(option.getOpt()) || "f".equals(option.getOpt()))
+        .toList();
+  }
+
+  Map<String, String> settings() throws ParseException {
+    Map<String, String> settings = new LinkedHashMap<>();
+    for (String pair : line.hasOption("set") ? line.getOptionValues("set") : new String[0]) {
+      String[] parts = pair.split("=", 2);
+      if (parts.length < 2) {
+        throw new ParseException("--set takes NAME=VALUE");
+      }
+      settings.put(parts[0].strip(), parts[1]);
+    }
+    if (line.hasOption("catalog")) {
+      settings.put(Settings.CATALOG.name(), line.getOptionValue("catalog"));
+    }
+    return settings;
+  }
+
+  @Nullable Command command() throws ParseException {
+    if (line.getArgList().isEmpty()) {
+      return null;
+    }
+    String name = line.getArgList().get(0);
+    if (name.startsWith("-")) {
+      throw new ParseException("There is no option " + name.split("=", 2)[0]);
+    }
+    return commands().stream()
+        .filter(command -> command.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new ParseException(
+                    name.contains(" ")
+                        ? "SQL goes after -c, in quotes"
+                        : "There is no command " + name));
+  }
+
+  List<String> commandArguments() {
+    return line.getArgList().subList(1, line.getArgList().size());
+  }
+}

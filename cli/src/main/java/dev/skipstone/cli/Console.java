@@ -1,0 +1,110 @@
+package dev.skipstone.cli;
+
+import dev.skipstone.Query;
+import dev.skipstone.Result;
+import dev.skipstone.Skipstone;
+import dev.skipstone.Summary;
+import dev.skipstone.cli.output.Format;
+import dev.skipstone.cli.output.Screen;
+import dev.skipstone.spi.Shell;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements and shows their results. */
+public final class Console implements Shell {
+  private final Skipstone connection;
+  private final Screen screen;
+  private final boolean reportsStats;
+  private Format format;
+  private long maxRows = Long.MAX_VALUE;
+  private volatile @Nullable Query running;
+
+  Console(Skipstone connection, Screen screen, Format format, boolean reportsStats) {
+    this.connection = connection;
+    this.screen = screen;
+    this.format = format;
+    this.reportsStats = reportsStats;
+  }
+
+  @Override
+  public Skipstone connection() {
+    return connection;
+  }
+
+  public Screen screen() {
+    return screen;
+  }
+
+  void use(Format format) {
+    this.format = format;
+  }
+
+  /** Limits the views for people. CSV and JSON are never cut short. */
+  public void showAtMost(long rows) {
+    this.maxRows = rows;
+  }
+
+  @Override
+  public void print(String line) {
+    screen.print(line);
+  }
+
+  @Override
+  public void note(String line) {
+    screen.note(line);
+  }
+
+  /** Stops the statement that is running, from any thread. */
+  public void cancel() {
+    Query query = running;
+    if (query != null) {
+      query.cancel();
+    }
+  }
+
+  @Override
+  public Summary show(String sql, @Nullable Object... parameters) {
+    return run(sql, parameters, format.isForPeople() ? this::print : this::note);
+  }
+
+  /** Redirected output holds only rows, so that it is the same on every run. */
+  void run(String sql) {
+    run(
+        sql,
+        new Object[0],
+        screen.isTerminal() ? this::print : reportsStats ? this::note : line -> {});
+  }
+
+  private Summary run(String sql, @Nullable Object[] parameters, Consumer<String> closing) {
+    Query query = connection.prepare(sql);
+    long limit = format.isForPeople() && query.isQuery() ? maxRows : Long.MAX_VALUE;
+    if (limit < Long.MAX_VALUE) {
+      query.maxRows(limit + 1); // The extra row tells whether there are more.
+    }
+    running = query;
+    screen.showProgress(query::progress);
+    try (Result result = query.run(parameters)) {
+      if (query.isExplain() && format.isForPeople()) {
+        result.forEach(row -> print(String.valueOf(row.get(0))));
+        return result.summary();
+      }
+      if (result.hasRows()) {
+        format.write(result, limit, screen, connection.settings());
+      }
+      Summary summary = result.summary();
+      if (summary.rows() > limit) {
+        closing.accept(
+            "first "
+                + new Summary(limit, summary.time(), summary.scans(), summary.requests())
+                + "; .rows shows more");
+      } else if (result.hasRows() || summary.rows() > 0 || !summary.scans().isEmpty()) {
+        closing.accept((result.hasRows() ? "" : "wrote ") + summary);
+      }
+      summary.advice().forEach(advice -> closing.accept("Advice: " + advice));
+      return summary;
+    } finally {
+      screen.hideProgress();
+      running = null;
+    }
+  }
+}

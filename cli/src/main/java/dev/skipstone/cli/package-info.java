@@ -1,0 +1,5 @@
+/** The command line: its arguments, scripts, and the console that statements run in. */
+@NullMarked
+package dev.skipstone.cli;
+
+import org.jspecify.annotations.NullMarked;

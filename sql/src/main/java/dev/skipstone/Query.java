@@ -1,0 +1,145 @@
+package dev.skipstone;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.JavaValues;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.sql.explain.Figures;
+import dev.skipstone.sql.parse.Sql;
+import dev.skipstone.sql.parse.SqlStatement;
+import dev.skipstone.sql.session.Secrets;
+import dev.skipstone.sql.statement.Outcome;
+import dev.skipstone.sql.statement.Request;
+import dev.skipstone.sql.statement.Statements;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement, to run any number of times. Parameters prune as literals do. */
+public final class Query {
+  private final Skipstone owner;
+  private final SqlStatement statement;
+  private Duration timeout = Duration.ZERO;
+  private long maxRows = Long.MAX_VALUE;
+  private volatile @Nullable Run latest;
+
+  Query(Skipstone owner, String sql) {
+    this.owner = owner;
+    this.statement = parse(sql);
+  }
+
+  private static SqlStatement parse(String sql) {
+    try {
+      return Failures.explained(() -> Sql.parse(sql));
+    } catch (SkipstoneException e) {
+      throw Secrets.mayBeIn(sql)
+          ? e.code()
+              .error(
+                  "Cannot parse the statement, which is not shown because it may hold a secret. Check its spelling and quotes, as in SET name = 'value'.")
+          : e;
+    }
+  }
+
+  /** How many {@code ?} the statement has. */
+  public int parameterCount() {
+    return Statements.parameterCount(statement);
+  }
+
+  /** Whether this is a SELECT or another query, which only reads. */
+  public boolean isQuery() {
+    return statement instanceof SqlStatement.Query;
+  }
+
+  /** Whether this is an EXPLAIN, whose one value is best shown as it is. */
+  public boolean isExplain() {
+    return statement instanceof SqlStatement.Explain;
+  }
+
+  /** Cancels later runs once they have worked for this long; zero means never. */
+  public Query timeout(Duration timeout) {
+    this.timeout = timeout;
+    return this;
+  }
+
+  /** Gives later runs of a query a LIMIT. */
+  public Query maxRows(long maxRows) {
+    this.maxRows = maxRows;
+    return this;
+  }
+
+  /** The columns that a query would give, without running it; none for other statements. */
+  public List<Field> columns(@Nullable Object... parameters) {
+    return statement instanceof SqlStatement.Query query
+        ? Failures.explained(
+            () -> Outcome.columnsOf(request(owner.newContext(), parameters).binder().bind(query)))
+        : List.of();
+  }
+
+  /**
+   * Runs the statement until it is done or has its first rows.
+   *
+   * @param parameters strings, numbers, booleans, byte arrays, {@code java.time} values,
+   *     collections and maps
+   */
+  public Result run(@Nullable Object... parameters) {
+    Run run = owner.newRun(timeout);
+    latest = run;
+    return new Result(
+        run,
+        run.start(
+            () -> {
+              Request request = request(run.context(), parameters);
+              return statement instanceof SqlStatement.Query query && maxRows < Long.MAX_VALUE
+                  ? Outcome.of(
+                      new Plan.Limit(request.binder().bind(query), 0, maxRows), run.context())
+                  : Statements.run(statement, request);
+            }));
+  }
+
+  /** Stops the latest run. Any thread may call this, also before {@link #run} has returned. */
+  public void cancel() {
+    Run run = latest;
+    if (run != null) {
+      run.cancel();
+    }
+  }
+
+  /** Whether the latest run used up its {@link #timeout}. */
+  public boolean timedOut() {
+    Run run = latest;
+    return run != null && run.timedOut();
+  }
+
+  /** How far the latest run has come, from 0 to 1. Any thread may ask. */
+  public double progress() {
+    Run run = latest;
+    return run == null ? 0 : run.context().progress();
+  }
+
+  private Request request(Context context, @Nullable Object[] parameters) {
+    if (parameters.length != parameterCount()) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The statement has %s, and got %s. Give one for each ?.",
+          Figures.count(parameterCount(), "parameter"), Figures.count(parameters.length, "value"));
+    }
+    List<Expr.Literal> literals = new ArrayList<>();
+    for (Object parameter : parameters) {
+      DataType type = JavaValues.typeOf(parameter);
+      try {
+        literals.add(new Expr.Literal(JavaValues.toEngine(parameter, type), type));
+      } catch (ArithmeticException | java.time.DateTimeException e) {
+        throw ErrorCode.OVERFLOW
+            .error(
+                "Parameter %d is outside the range of %s. Pass a nearer value.",
+                literals.size() + 1, type)
+            .causedBy(e);
+      }
+    }
+    return new Request(owner.session(), context, literals);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.skipstone;
+
+import dev.skipstone.io.arrow.BatchArrowReader;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.sql.statement.Outcome;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.time.ZoneId;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement's rows, streamed once: as Java values by iterating, as Arrow batches through {@link
+ * #arrow}, or as the engine's own borrowed batches through {@link #next}. Closing it stops the
+ * work.
+ */
+public final class Result implements BatchReader, Iterable<Row> {
+  private static final Cleaner ABANDONED = Cleaner.create();
+
+  private final Run run;
+  private final List<Field> columns;
+  private final long changedRows;
+  private final Cleaner.Cleanable closer;
+  private @Nullable ArrowReader arrow;
+
+  Result(Run run, Outcome outcome) {
+    this.run = run;
+    this.columns = outcome.columns();
+    this.changedRows = outcome.changedRows();
+    this.closer = ABANDONED.register(this, run::close);
+  }
+
+  public List<Field> columns() {
+    return columns;
+  }
+
+  /** False for a statement such as SET or COPY. */
+  public boolean hasRows() {
+    return changedRows < 0;
+  }
+
+  /** How many rows the statement wrote, or -1 if it gives rows. */
+  public long changedRows() {
+    return changedRows;
+  }
+
+  /** The zone in which this result shows instants. */
+  public ZoneId zone() {
+    return run.context().settings().get(Settings.TIME_ZONE);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    try {
+      return run.next();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** The remaining rows as Arrow batches, whose buffers the caller may retain. */
+  public ArrowReader arrow() {
+    if (arrow == null) {
+      arrow = BatchArrowReader.of(columns, this);
+    }
+    return arrow;
+  }
+
+  /** The remaining rows, each of which may be kept. */
+  @Override
+  public Iterator<Row> iterator() {
+    return stream().iterator();
+  }
+
+  public Stream<Row> stream() {
+    DataType.Struct type = new DataType.Struct(columns);
+    ZoneId zone = zone();
+    return Stream.generate(this::next)
+        .takeWhile(Objects::nonNull)
+        .flatMap(
+            batch ->
+                IntStream.range(0, batch.size()).mapToObj(row -> Row.of(type, batch, row, zone)))
+        .onClose(this::close);
+  }
+
+  /** Reads the remaining rows and closes the result. */
+  public List<Row> toList() {
+    try (Stream<Row> rows = stream()) {
+      return rows.toList();
+    }
+  }
+
+  /** The rows, time and skipping so far; final once the last row is read or the result closed. */
+  public Summary summary() {
+    return run.summary();
+  }
+
+  /** From 0 to 1. Any thread may ask. */
+  public double progress() {
+    return run.context().progress();
+  }
+
+  /** Makes the reading thread fail with {@code CANCELLED}. Any thread may call this. */
+  public void cancel() {
+    run.cancel();
+  }
+
+  @Override
+  public void close() {
+    closer.clean();
+    ArrowReader open = arrow;
+    arrow = null;
+    if (open != null) {
+      try {
+        open.close(false);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.skipstone;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.sql.session.CatalogEntry;
+import dev.skipstone.sql.session.Session;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection: settings, named tables and views. It is cheap to open and safe to share between
+ * threads. All connections of a process share one pool of workers and one metadata cache.
+ *
+ * <pre>{@code
+ * try (Skipstone db = Skipstone.open();
+ *     Result result = db.query("SELECT * FROM delta_scan('logs') WHERE ip = ?", ip)) {
+ *   result.forEach(System.out::println);
+ * }
+ * }</pre>
+ *
+ * <p>Every failure is a {@link SkipstoneException}.
+ */
+public final class Skipstone implements AutoCloseable {
+  private final Session session;
+  private final Set<Run> running = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
+
+  private Skipstone(Settings settings) {
+    this.session = new Session(settings);
+  }
+
+  public static Skipstone open() {
+    return open(Map.of());
+  }
+
+  /** Opens a connection with settings by name, such as {@code memory_limit}. */
+  public static Skipstone open(Map<String, String> settings) {
+    Settings all = Settings.defaults();
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      all = all.with(setting.getKey(), setting.getValue());
+    }
+    return new Skipstone(all);
+  }
+
+  /** This library's version, from its jar. */
+  public static String version() {
+    return Objects.requireNonNullElse(
+        Skipstone.class.getPackage().getImplementationVersion(), "0.0-development");
+  }
+
+  public Settings settings() {
+    return session.settings();
+  }
+
+  /** As {@code SET name = value}. */
+  public void set(String name, String value) {
+    session.assign(name, value);
+  }
+
+  /** The named tables and views. */
+  public List<CatalogEntry> tables() {
+    return session.catalog().entries();
+  }
+
+  /** Parses one statement. */
+  public Query prepare(String sql) {
+    return new Query(this, sql);
+  }
+
+  /** Runs one statement, with a value for each {@code ?}. The caller closes the result. */
+  public Result query(String sql, @Nullable Object... parameters) {
+    return prepare(sql).run(parameters);
+  }
+
+  /** Runs one statement to its end, and counts the rows that it wrote or gave. */
+  public long execute(String sql, @Nullable Object... parameters) {
+    try (Result result = query(sql, parameters)) {
+      while (result.next() != null) {
+        // Only the count is wanted.
+      }
+      return result.summary().rows();
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Stops the statements that are still running. */
+  @Override
+  public void close() {
+    closed = true;
+    running.forEach(Run::close);
+  }
+
+  Session session() {
+    return session;
+  }
+
+  Context newContext() {
+    if (closed) {
+      throw ErrorCode.INVALID_ARGUMENT.error("This connection is closed. Open another.");
+    }
+    return new Context(session.settings());
+  }
+
+  Run newRun(Duration timeout) {
+    return new Run(newContext(), timeout, running);
+  }
+}

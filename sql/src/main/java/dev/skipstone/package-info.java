@@ -1,0 +1,5 @@
+/** The embedding API. Start at {@link dev.skipstone.Skipstone}. */
+@NullMarked
+package dev.skipstone;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.skipstone.spi;
+
+import dev.skipstone.Skipstone;
+import dev.skipstone.Summary;
+import org.jspecify.annotations.Nullable;
+
+/** What the command line lends to a {@link Command}. */
+public interface Shell {
+  /** A connection with the settings and catalog that the user gave. */
+  Skipstone connection();
+
+  /** Runs one statement and shows its rows and its closing line, as the REPL would. */
+  Summary show(String sql, @Nullable Object... parameters);
+
+  /** Prints a line of output. Control characters other than line breaks are made visible. */
+  void print(String line);
+
+  /** Prints a line to the error stream, as safely as {@link #print}. */
+  void note(String line);
+}

@@ -1,0 +1,89 @@
+package dev.skipstone.sql.explain;
+
+import dev.skipstone.planner.prune.Amount;
+import dev.skipstone.scan.plan.PlanPrinter;
+import dev.skipstone.scan.table.ScanReport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The plan as an indented tree, with a funnel under each scan. */
+public final class ExplainText {
+  private final boolean ran;
+  private final List<String> lines = new ArrayList<>();
+
+  private ExplainText(boolean ran) {
+    this.ran = ran;
+  }
+
+  public static String of(Explanation explanation) {
+    StringJoiner text = new StringJoiner("\n");
+    text.add(
+        PlanPrinter.print(
+            explanation.plan(),
+            scan -> {
+              ScanReport report = explanation.reports().get(scan);
+              return report == null ? List.of() : new ExplainText(explanation.ran()).funnel(report);
+            }));
+    if (explanation.ran()) {
+      text.add(explanation.summary().toString());
+      explanation.summary().advice().forEach(advice -> text.add("Advice: " + advice));
+    }
+    return text.toString();
+  }
+
+  private List<String> funnel(ScanReport report) {
+    row("", "files", "row groups", "pages", "bytes");
+    amount(report.version() < 0 ? "table" : "version " + report.version(), report.total());
+    report
+        .removed()
+        .forEach(
+            (stage, amount) -> {
+              if (!amount.equals(Amount.NOTHING)) {
+                row(
+                    "- " + stage.replace('_', ' '),
+                    unlessZero(amount.files()),
+                    unlessZero(amount.rowGroups()),
+                    unlessZero(amount.pages()),
+                    amount.bytes() == 0 ? "" : Figures.bytes(amount.bytes()));
+              }
+            });
+    String planning = "planned in " + Figures.time(Duration.ofNanos(report.planningNanos()));
+    if (ran) {
+      amount("= read", report.read());
+      lines.add(
+          "kept "
+              + Figures.count(report.rowsKept())
+              + " of "
+              + Figures.count(report.rowsScanned(), "row")
+              + " scanned, "
+              + planning);
+    } else {
+      amount("= left to scan", Explanation.remaining(report));
+      lines.add(planning);
+    }
+    return lines;
+  }
+
+  private void amount(String label, Amount amount) {
+    row(
+        label,
+        Figures.count(amount.files()),
+        Figures.count(amount.rowGroups()),
+        Figures.count(amount.pages()),
+        Figures.bytes(amount.bytes()));
+  }
+
+  private void row(String label, String files, String rowGroups, String pages, String bytes) {
+    String line =
+        ran
+            ? String.format("%-18s%9s%12s%10s%10s", label, files, rowGroups, pages, bytes)
+            : String.format("%-18s%9s%10s", label, files, bytes);
+    lines.add(line.stripTrailing());
+  }
+
+  private static String unlessZero(long count) {
+    return count == 0 ? "" : Figures.count(count);
+  }
+}

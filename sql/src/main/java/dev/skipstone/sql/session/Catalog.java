@@ -1,0 +1,90 @@
+package dev.skipstone.sql.session;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.sql.bind.Names;
+import dev.skipstone.sql.parse.SqlStatement.IfExists;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's named tables and views, kept in a file if the settings give one. */
+public final class Catalog implements Names {
+  private final @Nullable CatalogFile file;
+  private volatile Map<String, CatalogEntry> entries = Map.of();
+
+  Catalog(Settings settings) {
+    String path = settings.get(Settings.CATALOG);
+    file = path.isEmpty() ? null : new CatalogFile(path, settings);
+    current();
+  }
+
+  @Override
+  public @Nullable Relation find(List<String> name, Context context) {
+    CatalogEntry entry = current().get(CatalogEntry.key(name));
+    return entry == null ? null : entry.relation();
+  }
+
+  @Override
+  public List<String> known() {
+    return entries().stream().map(CatalogEntry::dottedName).toList();
+  }
+
+  /** In the order of their names. */
+  public List<CatalogEntry> entries() {
+    return List.copyOf(current().values());
+  }
+
+  /** Names a table or view. Returns false if the name was taken and is left as it was. */
+  public boolean define(List<String> name, Relation relation, IfExists ifExists, Context context) {
+    return change(
+        context,
+        changed -> {
+          if (ifExists != IfExists.REPLACE && changed.containsKey(CatalogEntry.key(name))) {
+            if (ifExists == IfExists.IGNORE) {
+              return false;
+            }
+            throw ErrorCode.ALREADY_EXISTS.error(
+                "The name %s is taken. Use CREATE OR REPLACE, or DROP it first.",
+                String.join(".", name));
+          }
+          changed.put(CatalogEntry.key(name), CatalogEntry.of(name, relation));
+          return true;
+        });
+  }
+
+  /** Forgets a name. Returns false if there was none such. */
+  public boolean drop(List<String> name, Context context) {
+    return change(context, changed -> changed.remove(CatalogEntry.key(name)) != null);
+  }
+
+  private synchronized boolean change(
+      Context context, java.util.function.Predicate<Map<String, CatalogEntry>> edit) {
+    BooleanSupplier apply =
+        () -> {
+          Map<String, CatalogEntry> changed = new TreeMap<>(current());
+          if (!edit.test(changed)) {
+            return false;
+          }
+          if (file != null) {
+            file.write(changed.values());
+          }
+          entries = changed;
+          return true;
+        };
+    return file == null ? apply.getAsBoolean() : file.exclusively(context, apply);
+  }
+
+  /** Takes in what other connections have written to the file. */
+  private Map<String, CatalogEntry> current() {
+    if (file != null) {
+      synchronized (this) {
+        file.readIfChanged().ifPresent(read -> entries = read);
+      }
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.skipstone.sql.statement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.storage.OutputFile;
+import dev.skipstone.sql.export.ArrowFileExport;
+import dev.skipstone.sql.export.CsvExport;
+import dev.skipstone.sql.export.JsonLinesExport;
+import dev.skipstone.sql.export.TextExport;
+import dev.skipstone.sql.parse.SqlStatement;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.zip.GZIPOutputStream;
+
+/** {@code COPY (query) TO 'path'}. The file appears whole or not at all. */
+final class Copy {
+  private final String path;
+  private final Options options;
+  private final Context context;
+
+  private Copy(SqlStatement.Copy copy, Context context) {
+    this.path = context.storage().normalize(copy.path());
+    this.options = new Options("COPY", copy.options());
+    this.context = context;
+  }
+
+  static Outcome run(SqlStatement.Copy copy, Request request) {
+    try (Outcome source = Statements.run(copy.source(), request)) {
+      if (!source.hasRows()) {
+        throw ErrorCode.INVALID_QUERY.error(
+            "COPY needs a statement that gives rows, such as a query.");
+      }
+      return Outcome.changed(new Copy(copy, request.context()).write(source)).fedBy(source);
+    }
+  }
+
+  private long write(Outcome source) {
+    String name = path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    String format =
+        options.text("format", name.substring(name.lastIndexOf('.') + 1)).toLowerCase(Locale.ROOT);
+    ZoneId zone = context.settings().get(Settings.TIME_ZONE);
+    return switch (format) {
+      case "arrow" -> toFile(out -> ArrowFileExport.write(source.columns(), source, out));
+      case "csv", "tsv" -> {
+        CsvExport csv =
+            new CsvExport(
+                options.parsed(
+                    "delimiter", format.equals("tsv") ? "\t" : ",", CsvExport::delimiter),
+                options.flag("header", true),
+                options.flag("escape_formulas", context.settings().get(Settings.ESCAPE_FORMULAS)),
+                zone);
+        yield toText(csv, source);
+      }
+      case "jsonl", "json", "ndjson" -> toText(new JsonLinesExport(zone), source);
+      default ->
+          throw ErrorCode.INVALID_ARGUMENT.error(
+              "Cannot tell in which format to write %s. Add (FORMAT arrow), parquet, csv, jsonl or delta.",
+              path);
+    };
+  }
+
+  private long toText(TextExport export, Outcome source) {
+    return toFile(
+        out -> {
+          try (Writer text =
+              new OutputStreamWriter(
+                  path.toLowerCase(Locale.ROOT).endsWith(".gz")
+                      ? new GZIPOutputStream(out, 1 << 16)
+                      : out,
+                  UTF_8)) {
+            return export.write(source.columns(), source, text);
+          }
+        });
+  }
+
+  private long toFile(Content content) {
+    options.refuseOthers();
+    try (OutputFile file = context.storage().create(path, true)) {
+      // Writers close their stream to finish it, which must not discard the file.
+      long rows =
+          content.writeTo(
+              new OutputStream() {
+                @Override
+                public void write(int value) {
+                  file.write(value);
+                }
+
+                @Override
+                public void write(byte[] bytes, int offset, int length) {
+                  file.write(bytes, offset, length);
+                }
+              });
+      context.checkCancelled();
+      file.commit();
+      return rows;
+    } catch (IOException e) {
+      throw ErrorCode.IO.error("Cannot write %s: %s.", path, e.getMessage()).causedBy(e);
+    }
+  }
+
+  /** Writes a file's bytes and counts its rows. */
+  private interface Content {
+    long writeTo(OutputStream out) throws IOException;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.skipstone.sql.statement;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.JavaValues;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.exec.Execution;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.table.ScanReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement gives: a stream of rows, or else a count of the rows that it wrote. */
+public final class Outcome implements BatchReader {
+  private final List<Field> columns;
+  private final BatchReader rows;
+  private final long changed;
+  private Supplier<List<ScanReport>> reports = List::of;
+
+  private Outcome(List<Field> columns, BatchReader rows, long changed) {
+    this.columns = columns;
+    this.rows = rows;
+    this.changed = changed;
+  }
+
+  /** The rows of a plan, which starts to run when they are first read. */
+  public static Outcome of(Plan plan, Context context) {
+    Execution execution = Execution.start(plan, context);
+    Outcome outcome = new Outcome(columnsOf(plan), execution, -1);
+    outcome.reports = () -> List.copyOf(execution.reports().values());
+    return outcome;
+  }
+
+  /** Rows of Java values, such as strings, longs and instants; see {@link JavaValues}. */
+  public static Outcome rows(
+      List<Field> columns, List<? extends List<? extends @Nullable Object>> rows) {
+    List<DataType> types = columns.stream().map(Field::type).toList();
+    List<Batch> batches = new ArrayList<>();
+    for (int from = 0; from < rows.size(); from += Batch.MAX_ROWS) {
+      batches.add(
+          Batch.of(
+              types,
+              rows.stream()
+                  .skip(from)
+                  .limit(Batch.MAX_ROWS)
+                  .map(
+                      row ->
+                          IntStream.range(0, types.size())
+                              .mapToObj(i -> JavaValues.toEngine(row.get(i), types.get(i)))
+                              .toList())
+                  .toList()));
+    }
+    return new Outcome(columns, BatchReader.of(batches), -1);
+  }
+
+  /** A statement that wrote this many rows. */
+  public static Outcome changed(long rows) {
+    return new Outcome(List.of(), () -> null, rows);
+  }
+
+  /** A statement that has nothing to tell. */
+  public static Outcome done() {
+    return changed(0);
+  }
+
+  public static List<Field> columnsOf(Plan plan) {
+    return plan.outputs().stream().map(Expr.Column::field).toList();
+  }
+
+  /** Takes over the scan reports of the query that fed this statement. */
+  public Outcome fedBy(Outcome source) {
+    List<ScanReport> taken = source.reports();
+    reports = () -> taken;
+    return this;
+  }
+
+  public List<Field> columns() {
+    return columns;
+  }
+
+  public boolean hasRows() {
+    return changed < 0;
+  }
+
+  /** The rows written, or -1 if the statement gives rows. */
+  public long changedRows() {
+    return changed;
+  }
+
+  public List<ScanReport> reports() {
+    return reports.get();
+  }
+
+  /** The rows for a consumer that works in parallel, instead of {@link #next}. */
+  public BatchSource source() {
+    return rows instanceof Execution execution
+        ? execution.source()
+        : BatchSource.serial(() -> rows);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    return rows.next();
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+}

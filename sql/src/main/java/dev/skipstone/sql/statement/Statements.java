@@ -1,0 +1,70 @@
+package dev.skipstone.sql.statement;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.sql.parse.SqlStatement;
+
+/**
+ * Sends each statement to its handler. A new kind takes a handler in its own file and a line here.
+ */
+public final class Statements {
+  private Statements() {}
+
+  /** A chain rather than a table, so that a handler's classes load only when it is used. */
+  public static Outcome run(SqlStatement statement, Request request) {
+    if (statement instanceof SqlStatement.Query query) {
+      return request.query(query);
+    }
+    if (statement instanceof SqlStatement.Explain explain) {
+      return Explain.run(explain, request);
+    }
+    if (statement instanceof SqlStatement.Copy copy) {
+      return Copy.run(copy, request);
+    }
+    if (statement instanceof SqlStatement.Assign assign) {
+      request.session().assign(assign.name(), assign.value());
+      return Outcome.done();
+    }
+    if (statement instanceof SqlStatement.CreateView view) {
+      return Naming.createView(view, request);
+    }
+    if (statement instanceof SqlStatement.CreateTable table
+        && table.query() == null
+        && table.columns().isEmpty()) {
+      return Naming.nameTable(table, request);
+    }
+    if (statement instanceof SqlStatement.Drop drop) {
+      return Naming.drop(drop, request);
+    }
+    if (statement instanceof SqlStatement.Show show) {
+      return Show.run(show, request);
+    }
+    if (statement instanceof SqlStatement.Describe describe) {
+      return Show.describe(describe, request);
+    }
+    throw ErrorCode.UNSUPPORTED.error(
+        "This Skipstone cannot run %s statements. The SQL page of the manual lists those it can.",
+        statement.getClass().getSimpleName());
+  }
+
+  /** How many {@code ?} the statement has. */
+  public static int parameterCount(SqlStatement statement) {
+    if (statement instanceof SqlStatement.Query query) {
+      return query.parameterCount();
+    }
+    if (statement instanceof SqlStatement.Explain explain) {
+      return parameterCount(explain.query());
+    }
+    if (statement instanceof SqlStatement.Copy copy) {
+      return parameterCount(copy.source());
+    }
+    if (statement instanceof SqlStatement.Describe describe) {
+      return parameterCount(describe.query());
+    }
+    if (statement instanceof SqlStatement.Insert insert) {
+      return parameterCount(insert.query());
+    }
+    return statement instanceof SqlStatement.CreateTable table && table.query() != null
+        ? parameterCount(table.query())
+        : 0;
+  }
+}
