@@ -1,6 +1,8 @@
 package dev.skipstone.planner.table;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.Spelling;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,17 @@ public record TableRef(String format, List<String> locations, Map<String, String
     implements Serializable {
   public static TableRef of(String format, String location) {
     return new TableRef(format, List.of(location), Map.of());
+  }
+
+  /** Fails on an option that the table function does not know. */
+  public void requireOptionsAmong(List<String> known, String function) {
+    for (String option : options.keySet()) {
+      if (!known.contains(option)) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "%s has no option %s.%s Its options are %s.",
+            function, option, Spelling.suggest(option, known), String.join(", ", known));
+      }
+    }
   }
 
   public Snapshot open(Context context) {

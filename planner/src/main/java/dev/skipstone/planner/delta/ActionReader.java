@@ -1,0 +1,35 @@
+package dev.skipstone.planner.delta;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.storage.FileInfo;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The actions of one log file, a batch at a time, each an object such as {@code {"add": {…}}}. */
+interface ActionReader extends AutoCloseable {
+  /** Null at the end. A batch may be empty. */
+  @Nullable List<Object> next();
+
+  @Override
+  void close();
+
+  /** Opens a commit or checkpoint of either format for the {@code wanted} kinds of action. */
+  static ActionReader open(FileInfo file, Set<String> wanted, Context context) {
+    return file.path().endsWith(".parquet")
+        ? new ParquetActionReader(file, wanted, context)
+        : new JsonActionReader(file, wanted, context);
+  }
+
+  /** Reads to the end, and closes. */
+  default void drain(Consumer<Object> consumer) {
+    try {
+      for (List<Object> batch = next(); batch != null; batch = next()) {
+        batch.forEach(consumer);
+      }
+    } finally {
+      close();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.skipstone.planner.delta;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** JSON as plain maps, lists, strings, numbers and booleans. It starts far sooner than a mapper. */
+final class Json {
+  static final JsonFactory FACTORY =
+      new JsonFactoryBuilder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
+  private Json() {}
+
+  static @Nullable Object parse(String text) throws IOException {
+    try (JsonParser parser = FACTORY.createParser(text)) {
+      parser.nextToken();
+      return read(parser);
+    }
+  }
+
+  /** The value that starts at the parser's current token. */
+  static @Nullable Object read(JsonParser parser) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == null) {
+      return null;
+    }
+    return switch (token) {
+      case START_OBJECT -> {
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          parser.nextToken();
+          members.put(name, read(parser));
+        }
+        yield members;
+      }
+      case START_ARRAY -> {
+        List<@Nullable Object> items = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          items.add(read(parser));
+        }
+        yield items;
+      }
+      case VALUE_STRING -> parser.getText();
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValue();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      default -> null;
+    };
+  }
+
+  static String write(@Nullable Object value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+      write(value, generator);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
+    if (value instanceof Map<?, ?> members) {
+      out.writeStartObject();
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        out.writeFieldName(String.valueOf(member.getKey()));
+        write(member.getValue(), out);
+      }
+      out.writeEndObject();
+    } else if (value instanceof List<?> items) {
+      out.writeStartArray();
+      for (Object item : items) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else {
+      out.writeObject(value);
+    }
+  }
+
+  /** A member of an object; null if it is absent, or the value is no object. */
+  static @Nullable Object get(@Nullable Object object, String name) {
+    return object instanceof Map<?, ?> members ? members.get(name) : null;
+  }
+
+  /** A member as text: a string as it is, and anything else as JSON. */
+  static @Nullable String text(@Nullable Object object, String name) {
+    return asText(get(object, name));
+  }
+
+  static long number(@Nullable Object object, String name, long otherwise) {
+    return get(object, name) instanceof Number number ? number.longValue() : otherwise;
+  }
+
+  static List<?> list(@Nullable Object object, String name) {
+    return get(object, name) instanceof List<?> items ? items : List.of();
+  }
+
+  static List<String> textList(@Nullable Object object, String name) {
+    List<String> texts = new ArrayList<>();
+    for (Object item : list(object, name)) {
+      texts.add(String.valueOf(item));
+    }
+    return texts;
+  }
+
+  /** The members of an object as text, without those that are null. */
+  static Map<String, String> texts(@Nullable Object object) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    if (object instanceof Map<?, ?> members) {
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        String text = asText(member.getValue());
+        if (text != null) {
+          texts.put(String.valueOf(member.getKey()), text);
+        }
+      }
+    }
+    return texts;
+  }
+
+  static @Nullable String asText(@Nullable Object value) {
+    if (value instanceof Map || value instanceof List) {
+      return write(value);
+    }
+    return value == null ? null : value.toString();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.skipstone.planner.delta;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the actions of a commit, a compacted log or a JSON checkpoint. */
+final class JsonActionReader implements ActionReader {
+  private static final int BATCH_ACTIONS = 256;
+  private static final int READ_BYTES = 8 << 20;
+
+  private final FileInfo file;
+  private final Set<String> wanted;
+  private final Context context;
+  private final InputFile input;
+  private @Nullable JsonParser parser;
+
+  JsonActionReader(FileInfo file, Set<String> wanted, Context context) {
+    this.file = file;
+    this.wanted = wanted;
+    this.context = context;
+    this.input = context.storage().open(file);
+  }
+
+  @Override
+  public @Nullable List<Object> next() {
+    context.checkCancelled();
+    try {
+      if (parser == null) {
+        parser = Json.FACTORY.createParser(new Contents());
+      }
+      List<Object> actions = new ArrayList<>();
+      while (actions.size() < BATCH_ACTIONS && parser.nextToken() != null) {
+        if (!parser.isExpectedStartObjectToken()) {
+          throw new JsonParseException(parser, "Expected an action");
+        }
+        for (String kind = parser.nextFieldName(); kind != null; kind = parser.nextFieldName()) {
+          if (parser.nextToken() == JsonToken.START_OBJECT && wanted.contains(kind)) {
+            actions.add(Collections.singletonMap(kind, Json.read(parser)));
+          } else {
+            parser.skipChildren();
+          }
+        }
+      }
+      return actions.isEmpty() ? null : actions;
+    } catch (IOException e) {
+      throw ErrorCode.CORRUPT_FILE
+          .error(
+              "Cannot read the Delta log file %s: line %d is not a JSON action. The file is damaged: restore it, or query an earlier version.",
+              file.path(), parser == null ? 1 : parser.currentLocation().getLineNr())
+          .causedBy(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (input) {
+      if (parser != null) {
+        parser.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The file's bytes, fetched in a few large reads. */
+  private final class Contents extends InputStream {
+    private ByteArrayInputStream block = new ByteArrayInputStream(new byte[0]);
+    private long position;
+
+    @Override
+    public int read() {
+      return filled().read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+      return filled().read(into, offset, length);
+    }
+
+    private ByteArrayInputStream filled() {
+      if (block.available() == 0 && position < file.size()) {
+        int length = (int) Math.min(READ_BYTES, file.size() - position);
+        block = new ByteArrayInputStream(input.read(position, length));
+        position += length;
+      }
+      return block;
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.skipstone.planner.delta;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.storage.FileInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+
+/**
+ * Hands over the actions of log files in order. On a remote store the files ahead are fetched side
+ * by side, from the moment that this is constructed.
+ */
+final class LogFetch implements AutoCloseable {
+  private static final int MAX_FILES_AHEAD = 64;
+
+  /** Stored bytes; parsed actions take several times as much. A larger file is streamed. */
+  private static final long MAX_BYTES_AHEAD = 16 << 20;
+
+  private final List<FileInfo> files;
+  private final Set<String> wanted;
+  private final Context context;
+  private final Map<Integer, CompletableFuture<List<Object>>> fetching = new HashMap<>();
+  private int started;
+  private long bytesAhead;
+
+  LogFetch(List<FileInfo> files, Set<String> wanted, Context context) {
+    this.files = files;
+    this.wanted = wanted;
+    this.context = context;
+    boolean overlaps = !files.isEmpty() && context.storage().isRemote(files.get(0).path());
+    this.started = overlaps ? 0 : files.size();
+    fetchAhead();
+  }
+
+  /** Passes each action along with its file. */
+  void forEach(BiConsumer<FileInfo, Object> consumer) {
+    for (int i = 0; i < files.size(); i++) {
+      FileInfo file = files.get(i);
+      CompletableFuture<List<Object>> fetched = fetching.remove(i);
+      if (fetched == null) {
+        ActionReader.open(file, wanted, context).drain(action -> consumer.accept(file, action));
+      } else {
+        await(fetched).forEach(action -> consumer.accept(file, action));
+        bytesAhead -= file.size();
+        fetchAhead();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    for (CompletableFuture<List<Object>> unwanted : fetching.values()) {
+      unwanted.cancel(false);
+    }
+  }
+
+  private void fetchAhead() {
+    for (; started < files.size() && fetching.size() < MAX_FILES_AHEAD; started++) {
+      FileInfo file = files.get(started);
+      if (file.size() <= MAX_BYTES_AHEAD) {
+        if (bytesAhead + file.size() > MAX_BYTES_AHEAD) {
+          return;
+        }
+        bytesAhead += file.size();
+        fetching.put(started, CompletableFuture.supplyAsync(() -> readWhole(file), Threads.POOL));
+      }
+    }
+  }
+
+  private List<Object> readWhole(FileInfo file) {
+    List<Object> actions = new ArrayList<>();
+    ActionReader.open(file, wanted, context).drain(actions::add);
+    return actions;
+  }
+
+  private static List<Object> await(CompletableFuture<List<Object>> fetched) {
+    try {
+      return fetched.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof SkipstoneException known ? known : e;
+    }
+  }
+
+  /** These threads mostly wait, so they are apart from those that run queries. */
+  private static final class Threads {
+    static final ThreadPoolExecutor POOL =
+        new ThreadPoolExecutor(
+            MAX_FILES_AHEAD,
+            MAX_FILES_AHEAD,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            task -> {
+              Thread thread = new Thread(task, "skipstone-delta-log");
+              thread.setDaemon(true);
+              return thread;
+            });
+
+    static {
+      POOL.allowCoreThreadTimeOut(true);
+    }
+  }
+}

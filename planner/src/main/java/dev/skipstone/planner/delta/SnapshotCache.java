@@ -1,0 +1,81 @@
+package dev.skipstone.planner.delta;
+
+import dev.skipstone.io.memory.Cacheable;
+import dev.skipstone.io.memory.MetadataCache;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.planner.table.ColumnarFileIndex;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each table's latest snapshot, and advances it by the commits that have come since. */
+final class SnapshotCache {
+  /** Past this many new commits, starting again from a checkpoint is likely to read less. */
+  private static final int MAX_COMMITS_TO_APPLY = 1000;
+
+  /** An entry remembers what it weighed, since a snapshot grows as columns are decoded. */
+  private record Entry(DeltaSnapshot snapshot, int decodedColumns, long retainedBytes)
+      implements Cacheable {}
+
+  private SnapshotCache() {}
+
+  static DeltaSnapshot latest(DeltaLog log) {
+    Entry cached = find(log, log.root());
+    List<FileInfo> commits = cached == null ? null : log.commitsAfter(cached.snapshot().commit());
+    DeltaSnapshot snapshot;
+    if (cached != null && commits != null && commits.isEmpty()) {
+      snapshot = cached.snapshot();
+    } else if (cached == null
+        || commits == null
+        || commits.size() > MAX_COMMITS_TO_APPLY
+        || cached.snapshot().files().isFragmented()) {
+      snapshot = LogReplay.load(log, log.segment(Optional.empty()));
+    } else {
+      snapshot = LogReplay.advance(log, cached.snapshot(), commits);
+    }
+    return keep(log, log.root(), cached, snapshot);
+  }
+
+  static DeltaSnapshot at(DeltaLog log, long version) {
+    FileInfo commit = log.commit(version);
+    if (commit == null) {
+      throw log.noSuchVersion(version);
+    }
+    Entry latest = find(log, log.root());
+    if (latest != null && latest.snapshot().commit().equals(commit)) {
+      return latest.snapshot();
+    }
+    Entry cached = find(log, commit);
+    return keep(
+        log,
+        commit,
+        cached,
+        cached != null
+            ? cached.snapshot()
+            : LogReplay.load(log, log.segment(Optional.of(version))));
+  }
+
+  private static @Nullable Entry find(DeltaLog log, Object key) {
+    return MetadataCache.find(scope(log), key, Entry.class);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A snapshot is replaced only by another object.
+  private static DeltaSnapshot keep(
+      DeltaLog log, Object key, @Nullable Entry cached, DeltaSnapshot snapshot) {
+    ColumnarFileIndex files = snapshot.files();
+    if (cached == null
+        || cached.snapshot() != snapshot
+        || cached.decodedColumns() != files.decodedColumns()) {
+      MetadataCache.put(
+          scope(log),
+          key,
+          Entry.class,
+          new Entry(snapshot, files.decodedColumns(), files.retainedBytes()));
+    }
+    return snapshot;
+  }
+
+  private static Object scope(DeltaLog log) {
+    return log.context().storage().cacheScope(log.folder());
+  }
+}

@@ -1,0 +1,102 @@
+package dev.skipstone.planner.delta;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
+import io.delta.kernel.engine.FileReadRequest;
+import io.delta.kernel.engine.FileSystemClient;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.ByteArrayInputStream;
+import java.io.FileNotFoundException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Kernel's view of our storage. */
+final class StorageFileSystem implements FileSystemClient {
+  private final Context context;
+
+  /** Kernel's {@link FileStatus} has no room for a file's version tag, so it is kept here. */
+  private final Map<String, FileInfo> listed = new ConcurrentHashMap<>();
+
+  StorageFileSystem(Context context) {
+    this.context = context;
+  }
+
+  FileInfo infoOf(FileStatus file) {
+    FileInfo known = listed.get(file.getPath());
+    return known != null
+        ? known
+        : new FileInfo(file.getPath(), file.getSize(), file.getModificationTime(), "");
+  }
+
+  @Override
+  public CloseableIterator<FileStatus> listFrom(String path) {
+    context.checkCancelled();
+    int slash = path.lastIndexOf('/');
+    List<FileStatus> files = new ArrayList<>();
+    for (FileInfo file :
+        context.storage().list(path.substring(0, slash), path.substring(slash + 1))) {
+      files.add(statusOf(file));
+    }
+    return Utils.toCloseableIterator(files.iterator());
+  }
+
+  @Override
+  public String resolvePath(String path) {
+    return context.storage().normalize(path);
+  }
+
+  @Override
+  public CloseableIterator<ByteArrayInputStream> readFiles(
+      CloseableIterator<FileReadRequest> requests) {
+    return requests.map(
+        request -> {
+          FileInfo file = context.storage().find(request.getPath());
+          if (file == null) {
+            throw new UncheckedIOException(new FileNotFoundException(request.getPath()));
+          }
+          try (InputFile input = context.storage().open(file)) {
+            long length = Math.min(request.getReadLength(), file.size() - request.getStartOffset());
+            return new ByteArrayInputStream(
+                input.read(request.getStartOffset(), (int) Math.max(0, length)));
+          }
+        });
+  }
+
+  @Override
+  public boolean mkdirs(String path) {
+    return true; // Storage creates directories along with their files.
+  }
+
+  /** Refuses, which keeps Kernel from cleaning up the log when it writes a checkpoint. */
+  @Override
+  public boolean delete(String path) {
+    return false;
+  }
+
+  @Override
+  public FileStatus getFileStatus(String path) throws FileNotFoundException {
+    FileInfo file = context.storage().find(path);
+    if (file == null) {
+      throw new FileNotFoundException(path);
+    }
+    return statusOf(file);
+  }
+
+  @Override
+  public void copyFileAtomically(String from, String to, boolean overwrite) {
+    throw ErrorCode.UNSUPPORTED.error(
+        "Cannot publish %s: catalog-managed commits are not supported.", from);
+  }
+
+  private FileStatus statusOf(FileInfo file) {
+    listed.put(file.path(), file);
+    return FileStatus.of(file.path(), file.size(), file.modified());
+  }
+}

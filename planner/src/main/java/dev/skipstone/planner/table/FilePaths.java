@@ -1,0 +1,46 @@
+package dev.skipstone.planner.table;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
+
+/** The paths that a table's metadata holds: relative to its root, or absolute. */
+public final class FilePaths {
+  private FilePaths() {}
+
+  public static String resolve(String root, String path) {
+    return isAbsolute(path) ? path : root + "/" + path;
+  }
+
+  /** One spelling for each file: decoded once, and relative if the file is below the root. */
+  public static String fromUri(String root, String uri) {
+    String path = decode(uri);
+    if (!isAbsolute(path)) {
+      return path;
+    }
+    if (path.startsWith("file:")) {
+      path = path.substring(path.startsWith("file:///") ? "file://".length() : "file:".length());
+    }
+    return path.startsWith(root + "/") ? path.substring(root.length() + 1) : path;
+  }
+
+  /** Undoes percent-encoding. A plus stays a plus, and so does a percent that starts no escape. */
+  public static String decode(String text) {
+    if (text.indexOf('%') < 0) {
+      return text;
+    }
+    String escaped = Escapes.STRAY_PERCENT.matcher(text).replaceAll("%25").replace("+", "%2B");
+    return URLDecoder.decode(escaped, StandardCharsets.UTF_8);
+  }
+
+  private static boolean isAbsolute(String path) {
+    int slash = path.indexOf('/');
+    return slash == 0
+        || path.startsWith("file:/")
+        || (slash > 0 && path.startsWith("://", slash - 1));
+  }
+
+  private static final class Escapes {
+    static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+  }
+}

@@ -1,0 +1,17 @@
+package dev.skipstone.planner.table;
+
+import dev.skipstone.io.type.StoredField;
+import java.util.List;
+import java.util.Map;
+
+/** A snapshot that is no more than its parts. */
+public record FixedSnapshot(
+    TableRef ref,
+    String location,
+    String id,
+    long version,
+    List<StoredField> columns,
+    List<StoredField> partitionColumns,
+    Map<String, String> properties,
+    FileIndex files)
+    implements Snapshot {}

@@ -1,0 +1,14 @@
+package dev.skipstone.planner.table;
+
+import dev.skipstone.io.type.StoredField;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The columns whose values come with a file's entry, and how to read those values from text. */
+public interface Partitioning {
+  List<StoredField> columns();
+
+  /** The typed value of a column, from one file's partition values. */
+  @Nullable Object value(StoredField column, Map<String, String> texts);
+}
