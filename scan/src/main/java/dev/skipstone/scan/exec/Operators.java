@@ -6,7 +6,13 @@ import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.join.JoinSource;
+import dev.skipstone.scan.join.RetainedRows;
 import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.reshape.ExpandStep;
+import dev.skipstone.scan.reshape.FlatMappedSource;
+import dev.skipstone.scan.reshape.UnionSource;
+import dev.skipstone.scan.reshape.UnnestStep;
 import dev.skipstone.scan.sort.RowOrder;
 import dev.skipstone.scan.sort.SortSource;
 import dev.skipstone.scan.sort.TopKSource;
@@ -14,6 +20,7 @@ import dev.skipstone.scan.table.ScanReport;
 import dev.skipstone.scan.table.TableScan;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +33,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 public final class Operators implements AutoCloseable {
   private final Context context;
   private final IdentityHashMap<Plan.Scan, TableScan> scans = new IdentityHashMap<>();
+  private final Map<Long, RetainedRows> retained = new HashMap<>();
   private final Deque<BatchSource> opened = new ConcurrentLinkedDeque<>();
 
   Operators(Context context) {
@@ -126,6 +134,24 @@ public final class Operators implements AutoCloseable {
           return external.open().apply(external.outputs(), context);
         }
       };
+    }
+    if (plan instanceof Plan.Join join) {
+      return new JoinSource(join, this);
+    }
+    if (plan instanceof Plan.Union union) {
+      return new UnionSource(union.inputs().stream().map(this::open).toList());
+    }
+    if (plan instanceof Plan.Unnest unnest) {
+      return new FlatMappedSource(open(unnest.input()), () -> new UnnestStep(unnest));
+    }
+    if (plan instanceof Plan.Expand expand) {
+      return new FlatMappedSource(open(expand.input()), () -> new ExpandStep(expand, context));
+    }
+    if (plan instanceof Plan.Retain retain) {
+      return retained.computeIfAbsent(retain.id(), id -> new RetainedRows()).retain(retain, this);
+    }
+    if (plan instanceof Plan.Replay replay) {
+      return retained.computeIfAbsent(replay.id(), id -> new RetainedRows()).replay();
     }
     throw new AssertionError(plan);
   }

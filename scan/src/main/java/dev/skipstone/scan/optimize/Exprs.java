@@ -114,7 +114,7 @@ public final class Exprs {
   }
 
   /** Replaces columns, or whole accesses, preferring the longest. */
-  static Expr substitute(Expr expression, Map<? extends Expr, ? extends Expr> replacements) {
+  public static Expr substitute(Expr expression, Map<? extends Expr, ? extends Expr> replacements) {
     Expr replacement = rootOf(expression) == null ? null : replacements.get(expression);
     if (replacement != null) {
       return replacement;

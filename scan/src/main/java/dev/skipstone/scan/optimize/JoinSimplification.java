@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces a join with one of a kind that is cheaper, or freer to be reordered and filtered. */
@@ -22,6 +23,13 @@ final class JoinSimplification {
 
   /** A plan with the same rows among those that meet the conditions, or null if none is simpler. */
   static @Nullable Plan simplify(Plan.Join join, List<Expr> conditions, Context context) {
+    boolean anyRowWillDo =
+        !join.kind().showsRight()
+            && Plans.expressions(join).stream().allMatch(Literal.TRUE::equals);
+    if (anyRowWillDo && !Inference.isUniqueOn(join.right(), Set.of())) {
+      return Plans.rebuild(
+          join, List.of(join.left(), new Plan.Limit(join.right(), 0, 1)), UnaryOperator.identity());
+    }
     if (join.mark() != null) {
       return simplifyMark(join, join.mark(), conditions);
     }

@@ -1,0 +1,200 @@
+package dev.skipstone.scan.join;
+
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Call;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.optimize.Exprs;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.plan.Plan.JoinKind;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join as it runs: the <i>build</i> side is held in memory, the <i>probe</i> side streams, and
+ * the condition is taken apart into keys and a residual. Keys are computed below, so they are
+ * columns.
+ */
+final class JoinShape {
+  /** A comparison of a probe column, on the left, with a build column. */
+  record Key(String operator, Column probe, Column build) {
+    boolean matchesNulls() {
+      return operator.equals(Call.NOT_DISTINCT);
+    }
+  }
+
+  /**
+   * One way in which rows pair.
+   *
+   * @param probeNulls unless empty, only probe rows with a null in one of these take part
+   * @param buildNulls likewise
+   */
+  record Search(List<Key> keys, Expr residual, List<Column> probeNulls, List<Column> buildNulls) {
+    List<Column> probeKeys() {
+      return keys.stream().map(Key::probe).toList();
+    }
+
+    List<Column> buildKeys() {
+      return keys.stream().map(Key::build).toList();
+    }
+  }
+
+  private static final Map<String, String> MIRRORED =
+      Map.of(
+          Call.EQUAL,
+          Call.EQUAL,
+          Call.NOT_DISTINCT,
+          Call.NOT_DISTINCT,
+          Call.LESS,
+          Call.GREATER,
+          Call.AT_MOST,
+          Call.AT_LEAST,
+          Call.GREATER,
+          Call.LESS,
+          Call.AT_LEAST,
+          Call.AT_MOST);
+
+  final Plan.Join join;
+  final Plan probe;
+  final Plan build;
+  final List<Column> probeColumns;
+  final List<Column> buildColumns;
+
+  /** The search for partners; then, for a mark, those for the pairs whose test is unknown. */
+  final List<Search> searches = new ArrayList<>();
+
+  /** Comparisons that every pair meets, by which the build side can prune the probe side. */
+  final List<Key> bounds = new ArrayList<>();
+
+  /** The one equality of {@code x IN (subquery)}, if that is the mark's test. */
+  final @Nullable Key membership;
+
+  private final Map<Column, Expr> probeDefinitions = new LinkedHashMap<>();
+  private final Map<Column, Expr> buildDefinitions = new LinkedHashMap<>();
+
+  JoinShape(Plan.Join join) {
+    this.join = join;
+    Plan probeInput = join.buildsLeft() ? join.right() : join.left();
+    Plan buildInput = join.buildsLeft() ? join.left() : join.right();
+    probeInput.outputs().forEach(column -> probeDefinitions.put(column, column));
+    buildInput.outputs().forEach(column -> buildDefinitions.put(column, column));
+    List<Expr> residual = new ArrayList<>();
+    List<Key> keys = split(join.condition(), residual);
+    bounds.addAll(keys);
+    residual.stream()
+        .filter(test -> !Exprs.needsGuard(test))
+        .map(test -> comparison(test, false))
+        .filter(Objects::nonNull)
+        .forEach(bounds::add);
+    Expr test = join.mark() == null ? Expr.Literal.TRUE : join.mark().test();
+    List<Expr> testResidual = new ArrayList<>();
+    List<Key> testKeys = split(test, testResidual);
+    searches.add(
+        new Search(
+            Stream.concat(keys.stream(), testKeys.stream()).toList(),
+            Expr.and(List.of(Expr.and(residual), Expr.and(testResidual))),
+            List.of(),
+            List.of()));
+    boolean isEqualities = testResidual.isEmpty() && testKeys.stream().noneMatch(Key::matchesNulls);
+    this.membership = isEqualities && testKeys.size() == 1 ? testKeys.get(0) : null;
+    if (membership == null) {
+      residual.add(Call.test(Call.IS_NULL, List.of(test)));
+    }
+    if (!isEqualities) {
+      searches.add(new Search(keys, Expr.and(residual), List.of(), List.of()));
+    } else if (!testKeys.isEmpty()) {
+      searches.add(
+          new Search(
+              keys, Expr.and(residual), testKeys.stream().map(Key::probe).toList(), List.of()));
+      searches.add(
+          new Search(
+              keys, Expr.and(residual), List.of(), testKeys.stream().map(Key::build).toList()));
+    }
+    this.probe = extend(probeInput, probeDefinitions);
+    this.build = extend(buildInput, buildDefinitions);
+    this.probeColumns = probe.outputs();
+    this.buildColumns = build.outputs();
+  }
+
+  Search partners() {
+    return searches.get(0);
+  }
+
+  boolean ignoresUnmatchedProbe() {
+    return join.buildsLeft()
+        ? join.kind().ignoresUnmatchedRight()
+        : join.kind().ignoresUnmatchedLeft();
+  }
+
+  boolean ignoresUnmatchedBuild() {
+    return join.buildsLeft()
+        ? join.kind().ignoresUnmatchedLeft()
+        : join.kind().ignoresUnmatchedRight();
+  }
+
+  boolean isSingle() {
+    return join.kind() == JoinKind.SINGLE;
+  }
+
+  /** The keys that all pairs of any search share, so that both sides can be split by them. */
+  Search coarsest() {
+    return searches.get(searches.size() - 1);
+  }
+
+  /** An equality that could fail is a key only if there is no other, which would guard it. */
+  private List<Key> split(Expr condition, List<Expr> residual) {
+    List<Key> keys = new ArrayList<>();
+    residual.addAll(condition.conjuncts());
+    for (boolean guarded : new boolean[] {false, true}) {
+      if (keys.isEmpty()) {
+        residual.removeIf(
+            test -> {
+              Key key = Exprs.needsGuard(test) == guarded ? comparison(test, true) : null;
+              return key != null && keys.add(key);
+            });
+      }
+    }
+    return keys;
+  }
+
+  private @Nullable Key comparison(Expr test, boolean isEquality) {
+    if (!(test instanceof Call call)
+        || !MIRRORED.containsKey(call.function())
+        || isEquality != call.function().equals(MIRRORED.get(call.function()))
+        || Functions.isVolatile(test)) {
+      return null;
+    }
+    for (int side = 0; side < 2; side++) {
+      Expr probeValue = call.children().get(side);
+      Expr buildValue = call.children().get(1 - side);
+      if (isFrom(probeValue, probeDefinitions) && isFrom(buildValue, buildDefinitions)) {
+        return new Key(
+            side == 0 ? call.function() : Objects.requireNonNull(MIRRORED.get(call.function())),
+            define(probeValue, probeDefinitions),
+            define(buildValue, buildDefinitions));
+      }
+    }
+    return null;
+  }
+
+  private static boolean isFrom(Expr value, Map<Column, Expr> side) {
+    return !value.columns().isEmpty() && side.keySet().containsAll(value.columns());
+  }
+
+  private static Column define(Expr value, Map<Column, Expr> side) {
+    Column column = value instanceof Column existing ? existing : Column.fresh("key", value.type());
+    side.put(column, value);
+    return column;
+  }
+
+  private static Plan extend(Plan input, Map<Column, Expr> definitions) {
+    return definitions.size() == input.outputs().size()
+        ? input
+        : new Plan.Project(input, definitions);
+  }
+}

@@ -1,0 +1,163 @@
+package dev.skipstone.scan.join;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.eval.RowFilter;
+import dev.skipstone.scan.exec.Columns;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's search for the partners of probe batches. It goes in rounds, each of which gives
+ * every probe row its next candidates. Without keys that makes it a nested loop, in which a whole
+ * probe batch meets one build row at a time and nothing is copied.
+ */
+final class Matcher {
+  /** With more rows than this, a round takes one candidate each. */
+  private static final int MANY_ROWS = Batch.MAX_ROWS / 8;
+
+  /** The pairs of the last round. */
+  final Pairs pairs = new Pairs();
+
+  private final RowChains chains;
+  private final Batch build;
+  private final Context context;
+  private final KeyIndex.Finder finder;
+  private final int[] keyPositions;
+  private final int[] nullPositions;
+  private final @Nullable RowFilter residual;
+  private final PairColumns residualColumns;
+  private final int[] passed;
+
+  /** The probe rows with candidates left, and the next candidate of each. */
+  private int[] waiting = new int[Batch.MAX_ROWS];
+
+  private int[] candidates = new int[Batch.MAX_ROWS];
+  private int waitingCount;
+  private Batch probe = Batch.EMPTY;
+
+  Matcher(JoinShape shape, RowChains chains, Batch build, Context context) {
+    Expr condition = chains.search.residual();
+    List<Column> used = List.copyOf(condition.columns());
+    this.chains = chains;
+    this.build = build;
+    this.context = context;
+    this.finder = chains.index.newFinder();
+    this.keyPositions = Columns.positions(chains.search.probeKeys(), shape.probeColumns);
+    this.nullPositions = Columns.positions(chains.search.probeNulls(), shape.probeColumns);
+    this.residual =
+        condition.equals(Expr.Literal.TRUE) ? null : RowFilter.compile(condition, used, context);
+    this.residualColumns = new PairColumns(shape, used);
+    this.passed = new int[residual == null ? 0 : Batch.MAX_ROWS];
+  }
+
+  void start(Batch batch) {
+    probe = batch;
+    waitingCount = 0;
+    if (chains.heads.length == 0) {
+      return;
+    }
+    if (keyPositions.length == 0) {
+      waitingCount = batch.size();
+      System.arraycopy(Batch.everyRow(waitingCount), 0, waiting, 0, waitingCount);
+      Arrays.fill(candidates, 0, waitingCount, chains.heads[0]);
+    } else {
+      waitingCount = finder.find(batch.select(keyPositions), waiting, candidates);
+      for (int i = 0; i < waitingCount; i++) {
+        candidates[i] = chains.heads[candidates[i]];
+      }
+    }
+    waitingCount =
+        RowChains.keepNulls(batch.select(nullPositions), waiting, candidates, waitingCount);
+  }
+
+  /** Fills {@link #pairs}, perhaps with none. Returns false once the batch is done. */
+  boolean nextRound() {
+    return nextRound(null, null);
+  }
+
+  /** Sets the flag of each row of the batch that has a partner. */
+  void markProbe(Batch batch, boolean[] found) {
+    start(batch);
+    for (int i = 0; residual == null && i < waitingCount; i++) {
+      found[waiting[i]] = true;
+    }
+    while (residual != null && nextRound(found, null)) {
+      pairs.markProbe(found);
+    }
+  }
+
+  /** Sets the flag of each build row that has a partner in the batch. Threads share the flags. */
+  void markBuild(Batch batch, boolean[] found) {
+    start(batch);
+    for (int i = 0; residual == null && i < waitingCount; i++) {
+      // Whoever marked a chain's head marks the rest.
+      if (!found[candidates[i]]) {
+        for (int row = candidates[i]; row != RowChains.END; row = chains.after(row)) {
+          found[row] = true;
+        }
+      }
+    }
+    while (residual != null && nextRound(null, found)) {
+      pairs.markBuild(found);
+    }
+  }
+
+  /** Rows whose flag is set already are left out. */
+  private boolean nextRound(boolean @Nullable [] settledProbe, boolean @Nullable [] settledBuild) {
+    if (waitingCount == 0) {
+      return false;
+    }
+    context.checkCancelled();
+    int quota = chains.isUnique() || waitingCount > MANY_ROWS ? 1 : Batch.MAX_ROWS / waitingCount;
+    pairs.probeRowsAscend = quota == 1;
+    pairs.hasOneBuildRow = quota == 1 && keyPositions.length == 0;
+    if (chains.isUnique()) {
+      takeOnlyCandidates();
+    } else {
+      takeCandidates(quota, settledProbe, settledBuild);
+    }
+    if (residual != null && pairs.count > 0) {
+      pairs.keep(passed, residual.select(residualColumns.of(probe, build, pairs), passed));
+    }
+    return true;
+  }
+
+  private void takeOnlyCandidates() {
+    int[] spareProbeRows = pairs.probeRows;
+    int[] spareBuildRows = pairs.buildRows;
+    pairs.probeRows = waiting;
+    pairs.buildRows = candidates;
+    pairs.count = waitingCount;
+    waiting = spareProbeRows;
+    candidates = spareBuildRows;
+    waitingCount = 0;
+  }
+
+  private void takeCandidates(
+      int quota, boolean @Nullable [] settledProbe, boolean @Nullable [] settledBuild) {
+    int[] next = chains.next;
+    int[] probeRows = pairs.probeRows;
+    int[] buildRows = pairs.buildRows;
+    int count = 0;
+    int stillWaiting = 0;
+    for (int i = 0; i < waitingCount; i++) {
+      int row = waiting[i];
+      int candidate = settledProbe != null && settledProbe[row] ? RowChains.END : candidates[i];
+      for (int taken = 0; taken < quota && candidate != RowChains.END; taken++) {
+        probeRows[count] = row;
+        buildRows[count] = candidate;
+        count += settledBuild != null && settledBuild[candidate] ? 0 : 1;
+        candidate = next[candidate];
+      }
+      waiting[stillWaiting] = row;
+      candidates[stillWaiting] = candidate;
+      stillWaiting += ~candidate >>> 31;
+    }
+    pairs.count = count;
+    waitingCount = stillWaiting;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.skipstone.scan.join;
+
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BytesVector;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.Gather;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.reshape.PickedColumns;
+import java.util.List;
+import java.util.function.Function;
+
+/** Makes batches of some columns from both sides of a join. Each is valid until the next. */
+final class PairColumns {
+  /** Strings of a build side up to this size are not copied: it serves as their dictionary. */
+  private static final int LARGEST_DICTIONARY = 1 << 14;
+
+  private final List<Column> columns;
+
+  /** Each column's position on either side, or -1. */
+  private final int[] inProbe;
+
+  private final int[] inBuild;
+  private final List<Gather> gathers;
+
+  PairColumns(JoinShape shape, List<Column> columns) {
+    this.columns = columns;
+    this.inProbe = columns.stream().mapToInt(shape.probeColumns::indexOf).toArray();
+    this.inBuild = columns.stream().mapToInt(shape.buildColumns::indexOf).toArray();
+    this.gathers = columns.stream().map(column -> new Gather(column.type())).toList();
+  }
+
+  Batch of(Batch probe, Batch build, Pairs pairs) {
+    return PickedColumns.batch(
+        columns.size(),
+        pairs.count,
+        column ->
+            inProbe[column] < 0
+                ? fromBuild(column, build.column(inBuild[column]), pairs)
+                : pick(
+                    column,
+                    probe.column(inProbe[column]),
+                    pairs.probeRows,
+                    pairs.count,
+                    pairs.probeRowsAscend));
+  }
+
+  /**
+   * Ascending rows of one side alone.
+   *
+   * @param others gives a column that this side lacks
+   */
+  Batch ofOneSide(
+      boolean isBuild, Batch side, int[] rows, int count, Function<Column, Vector> others) {
+    int[] positions = isBuild ? inBuild : inProbe;
+    return count == 0
+        ? Batch.EMPTY
+        : PickedColumns.batch(
+            columns.size(),
+            count,
+            column ->
+                positions[column] < 0
+                    ? others.apply(columns.get(column))
+                    : pick(column, side.column(positions[column]), rows, count, true));
+  }
+
+  /** As {@link #ofOneSide}, with nulls for the other side. */
+  Batch padded(boolean isBuild, Batch side, int[] rows, int count) {
+    return ofOneSide(
+        isBuild,
+        side,
+        rows,
+        count,
+        column -> DictionaryVector.constant(column.type(), null, count));
+  }
+
+  private Vector pick(int column, Vector source, int[] rows, int count, boolean ascend) {
+    return ascend && count == source.size()
+        ? source
+        : gathers.get(column).rows(source, rows, count);
+  }
+
+  private Vector fromBuild(int column, Vector source, Pairs pairs) {
+    if (source.size() == 1) {
+      return DictionaryVector.repeat(source.flat(), pairs.count);
+    }
+    if (pairs.hasOneBuildRow) {
+      return DictionaryVector.repeat(
+          gathers.get(column).rows(source, pairs.buildRows, 1).flat(), pairs.count);
+    }
+    return source instanceof BytesVector strings && strings.size() <= LARGEST_DICTIONARY
+        ? new DictionaryVector(pairs.buildRows, strings, pairs.count)
+        : gathers.get(column).rows(source, pairs.buildRows, pairs.count);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.skipstone.scan.join;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.scan.exec.Columns;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The build rows that take part in one search, those of each key linked in a chain. */
+final class RowChains {
+  static final int END = -1;
+
+  final JoinShape.Search search;
+  final KeyIndex index;
+
+  /** The first row of each key. */
+  final int[] heads;
+
+  /** The row after each row; empty if no key has two. */
+  final int[] next;
+
+  RowChains(JoinShape shape, JoinShape.Search search, Batch rows, Context context) {
+    this.search = search;
+    Batch keys = rows.select(Columns.positions(search.buildKeys(), shape.buildColumns));
+    int[] members = Arrays.copyOf(Batch.everyRow(rows.size()), rows.size());
+    int count =
+        keepNulls(
+            rows.select(Columns.positions(search.buildNulls(), shape.buildColumns)),
+            members,
+            null,
+            members.length);
+    for (int key = 0; key < search.keys().size(); key++) {
+      if (!search.keys().get(key).matchesNulls()) {
+        count = dropNulls(keys.column(key), members, count);
+      }
+    }
+    int[] ids = new int[count];
+    this.index = KeyIndex.of(keys, Columns.types(search.buildKeys()), members, count, ids, context);
+    this.heads = new int[index.size()];
+    this.next = new int[count == heads.length ? 0 : rows.size()];
+    Arrays.fill(heads, END);
+    for (int i = count - 1; i >= 0; i--) {
+      if (next.length > 0) {
+        next[members[i]] = heads[ids[i]];
+      }
+      heads[ids[i]] = members[i];
+    }
+  }
+
+  boolean isUnique() {
+    return next.length == 0;
+  }
+
+  int after(int row) {
+    return isUnique() ? END : next[row];
+  }
+
+  long retainedBytes() {
+    return index.retainedBytes() + 4L * heads.length + 4L * next.length;
+  }
+
+  /**
+   * Keeps the rows, and their companions, with a null in some column; all if there is no column.
+   */
+  static int keepNulls(Batch columns, int[] rows, int @Nullable [] companions, int count) {
+    if (columns.columns().isEmpty()) {
+      return count;
+    }
+    List<Vector> nullable = columns.columns().stream().filter(Vector::mayHaveNulls).toList();
+    int kept = 0;
+    for (int i = 0; i < count && !nullable.isEmpty(); i++) {
+      boolean hasNull = false;
+      for (int column = 0; column < nullable.size(); column++) {
+        hasNull |= nullable.get(column).isNull(rows[i]);
+      }
+      if (companions != null) {
+        companions[kept] = companions[i];
+      }
+      rows[kept] = rows[i];
+      kept += hasNull ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private static int dropNulls(Vector column, int[] rows, int count) {
+    if (!column.mayHaveNulls()) {
+      return count;
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      rows[kept] = rows[i];
+      kept += column.isNull(rows[i]) ? 0 : 1;
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.skipstone.scan.reshape;
+
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.Vector;
+import java.util.AbstractList;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a batch, each made when it is first asked for. Those never used cost nothing. */
+public final class PickedColumns extends AbstractList<Vector> {
+  private final @Nullable Vector[] made;
+  private final IntFunction<Vector> make;
+
+  private PickedColumns(int columns, IntFunction<Vector> make) {
+    this.made = new Vector[columns];
+    this.make = make;
+  }
+
+  public static Batch batch(int columns, int rows, IntFunction<Vector> make) {
+    return new Batch(new PickedColumns(columns, make), rows);
+  }
+
+  @Override
+  public Vector get(int index) {
+    Vector column = made[index];
+    if (column == null) {
+      column = make.apply(index);
+      made[index] = column;
+    }
+    return column;
+  }
+
+  @Override
+  public int size() {
+    return made.length;
+  }
+}
