@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The actions of one log file, a batch at a time, each an object such as {@code {"add": {…}}}. */
+/** The actions of one log file, a batch at a time. */
 interface ActionReader extends AutoCloseable {
   /** Null at the end. A batch may be empty. */
-  @Nullable List<Object> next();
+  @Nullable List<Action> next();
 
   @Override
   void close();
@@ -23,9 +23,9 @@ interface ActionReader extends AutoCloseable {
   }
 
   /** Reads to the end, and closes. */
-  default void drain(Consumer<Object> consumer) {
+  default void drain(Consumer<Action> consumer) {
     try {
-      for (List<Object> batch = next(); batch != null; batch = next()) {
+      for (List<Action> batch = next(); batch != null; batch = next()) {
         batch.forEach(consumer);
       }
     } finally {

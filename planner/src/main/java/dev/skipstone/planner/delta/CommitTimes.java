@@ -4,6 +4,7 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.planner.table.Snapshot;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class CommitTimes {
 
   private final DeltaLog log;
   private final List<FileInfo> commits;
+  private final long[] versions;
   private final long[] fileTimes;
 
   /** The position of the first commit that has a timestamp of its own. */
@@ -29,6 +31,7 @@ final class CommitTimes {
         log.commits().stream()
             .filter(commit -> DeltaLog.versionOf(commit) <= latest.version())
             .toList();
+    this.versions = commits.stream().mapToLong(DeltaLog::versionOf).toArray();
     this.fileTimes = new long[commits.size()];
     for (int i = 0; i < fileTimes.length; i++) {
       fileTimes[i] =
@@ -39,16 +42,34 @@ final class CommitTimes {
         Boolean.parseBoolean(latest.properties().get(ENABLED)) && since.matches("\\d{1,18}")
             ? Long.parseLong(since)
             : Long.MAX_VALUE;
-    this.firstStamped =
-        (int) commits.stream().filter(commit -> DeltaLog.versionOf(commit) < stampedFrom).count();
+    this.firstStamped = positionOf(stampedFrom);
   }
 
   List<FileInfo> commits() {
     return commits;
   }
 
-  /** The time in milliseconds of the commit at a position, given its {@code commitInfo}. */
-  long millis(int position, @Nullable Object commitInfo) {
+  /** The commits of a range of versions, all of which must remain. */
+  List<FileInfo> commitsBetween(long first, long last) {
+    int start = positionOf(first);
+    int end = positionOf(last + 1);
+    if (end - start < last + 1 - first) {
+      throw log.noSuchVersion(first);
+    }
+    return commits.subList(Math.min(start, end), end);
+  }
+
+  /** The time of a version that remains, given its {@code commitInfo}. */
+  long millisOf(long version, @Nullable Object commitInfo) {
+    return millis(positionOf(version), commitInfo);
+  }
+
+  private int positionOf(long version) {
+    int found = Arrays.binarySearch(versions, version);
+    return found >= 0 ? found : -found - 1;
+  }
+
+  private long millis(int position, @Nullable Object commitInfo) {
     return position < firstStamped
         ? fileTimes[position]
         : Json.number(commitInfo, "inCommitTimestamp", fileTimes[position]);
@@ -62,15 +83,13 @@ final class CommitTimes {
           "The Delta table %s has no version at %s: its log starts at %s. Give a later timestamp.",
           log.root(), instant, Instant.ofEpochMilli(millis(0)));
     }
-    return DeltaLog.versionOf(commits.get(count - 1));
+    return versions[count - 1];
   }
 
   /** The first version committed at or after an instant; one past the latest if there is none. */
   long firstAtOrAfter(Instant instant) {
     int count = countBefore(instant.minusNanos(1).toEpochMilli() + 1);
-    return count == commits.size()
-        ? DeltaLog.versionOf(commits.get(count - 1)) + 1
-        : DeltaLog.versionOf(commits.get(count));
+    return count == commits.size() ? versions[count - 1] + 1 : versions[count];
   }
 
   private int countBefore(long millis) {
@@ -95,8 +114,8 @@ final class CommitTimes {
     }
     try (ActionReader reader =
         ActionReader.open(commits.get(position), Set.of("commitInfo"), log.context())) {
-      List<Object> actions = reader.next();
-      return millis(position, actions == null ? null : Json.get(actions.get(0), "commitInfo"));
+      List<Action> actions = reader.next();
+      return millis(position, actions == null ? null : actions.get(0).body());
     }
   }
 }

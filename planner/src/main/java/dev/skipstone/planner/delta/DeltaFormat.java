@@ -4,12 +4,12 @@ import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Timestamps;
 import dev.skipstone.io.type.ValueText;
 import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableFormat;
 import dev.skipstone.planner.table.TableRef;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** {@code delta_scan}: a Delta table as it is now, or at a {@code version} or {@code timestamp}. */
@@ -33,6 +33,10 @@ public final class DeltaFormat implements TableFormat {
 
   @Override
   public Snapshot open(TableRef table, Context context) {
+    String changes = table.options().get(ChangeFeed.OPTION);
+    if (changes != null && table.locations().size() == 1) {
+      return ChangeFeed.reopen(new DeltaLog(table.locations().get(0), context), changes);
+    }
     table.requireOptionsAmong(List.of("version", "timestamp"), function());
     if (table.locations().size() != 1) {
       throw ErrorCode.INVALID_ARGUMENT.error(
@@ -70,6 +74,6 @@ public final class DeltaFormat implements TableFormat {
         (Long)
             ValueText.parse(
                 text, DataType.Primitive.TIMESTAMPTZ, context.settings().get(Settings.TIME_ZONE));
-    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    return Timestamps.toInstant(micros);
   }
 }

@@ -27,7 +27,8 @@ record DeltaMetadata(
       throw ErrorCode.UNSUPPORTED.error(
           "The Delta table %s stores its rows as %s. Only Parquet can be read.", root, provider);
     }
-    Map<String, String> properties = propertiesOf(action);
+    Map<String, String> properties =
+        Collections.unmodifiableMap(Json.texts(Json.get(action, "configuration")));
     boolean mayMap = protocol.readerVersion() >= 2;
     String mapping = mayMap ? properties.getOrDefault("delta.columnMapping.mode", "none") : "none";
     List<StoredField> columns =
@@ -55,9 +56,5 @@ record DeltaMetadata(
         columns,
         new DeltaPartitioning(root, List.copyOf(partitions)),
         properties);
-  }
-
-  static Map<String, String> propertiesOf(Object action) {
-    return Collections.unmodifiableMap(Json.texts(Json.get(action, "configuration")));
   }
 }

@@ -12,12 +12,14 @@ import java.util.Map;
  * One version of a Delta table.
  *
  * @param commit the version's commit file, by which a cached snapshot is known to be still true
+ * @param clustering the stored names that lead to each clustering column
  */
 record DeltaSnapshot(
     String location,
     FileInfo commit,
     DeltaProtocol protocol,
     DeltaMetadata metadata,
+    List<List<String>> clustering,
     ColumnarFileIndex files)
     implements Snapshot {
   @Override

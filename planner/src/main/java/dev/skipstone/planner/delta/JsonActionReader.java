@@ -12,8 +12,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,20 +36,20 @@ final class JsonActionReader implements ActionReader {
   }
 
   @Override
-  public @Nullable List<Object> next() {
+  public @Nullable List<Action> next() {
     context.checkCancelled();
     try {
       if (parser == null) {
         parser = Json.FACTORY.createParser(new Contents());
       }
-      List<Object> actions = new ArrayList<>();
+      List<Action> actions = new ArrayList<>();
       while (actions.size() < BATCH_ACTIONS && parser.nextToken() != null) {
         if (!parser.isExpectedStartObjectToken()) {
           throw new JsonParseException(parser, "Expected an action");
         }
         for (String kind = parser.nextFieldName(); kind != null; kind = parser.nextFieldName()) {
           if (parser.nextToken() == JsonToken.START_OBJECT && wanted.contains(kind)) {
-            actions.add(Collections.singletonMap(kind, Json.read(parser)));
+            actions.add(new Action(kind, Objects.requireNonNull(Json.read(parser))));
           } else {
             parser.skipChildren();
           }

@@ -9,6 +9,7 @@ import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +46,13 @@ final class KernelBatches implements CloseableIterator<FileReadResult> {
         reader =
             ActionReader.open(fileSystem.infoOf(file), Set.copyOf(schema.fieldNames()), context);
       }
-      List<Object> actions = reader.next();
+      List<Action> actions = reader.next();
       if (actions == null) {
         close();
       } else if (!actions.isEmpty()) {
-        pending = new FileReadResult(new JsonColumn(schema, actions), path);
+        List<?> rows =
+            actions.stream().map(action -> Map.of(action.kind(), action.body())).toList();
+        pending = new FileReadResult(new JsonColumn(schema, rows), path);
       }
     }
     return pending != null;

@@ -14,6 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Hands over the actions of log files in order. On a remote store the files ahead are fetched side
@@ -28,8 +29,9 @@ final class LogFetch implements AutoCloseable {
   private final List<FileInfo> files;
   private final Set<String> wanted;
   private final Context context;
-  private final Map<Integer, CompletableFuture<List<Object>>> fetching = new HashMap<>();
+  private final Map<Integer, CompletableFuture<List<Action>>> fetching = new HashMap<>();
   private int started;
+  private int delivered;
   private long bytesAhead;
 
   LogFetch(List<FileInfo> files, Set<String> wanted, Context context) {
@@ -42,23 +44,28 @@ final class LogFetch implements AutoCloseable {
   }
 
   /** Passes each action along with its file. */
-  void forEach(BiConsumer<FileInfo, Object> consumer) {
-    for (int i = 0; i < files.size(); i++) {
-      FileInfo file = files.get(i);
-      CompletableFuture<List<Object>> fetched = fetching.remove(i);
-      if (fetched == null) {
-        ActionReader.open(file, wanted, context).drain(action -> consumer.accept(file, action));
-      } else {
-        await(fetched).forEach(action -> consumer.accept(file, action));
-        bytesAhead -= file.size();
-        fetchAhead();
-      }
+  void forEach(BiConsumer<FileInfo, Action> consumer) {
+    for (FileInfo file : files) {
+      next(action -> consumer.accept(file, action));
+    }
+  }
+
+  /** Passes the actions of the next file. */
+  void next(Consumer<Action> consumer) {
+    FileInfo file = files.get(delivered);
+    CompletableFuture<List<Action>> fetched = fetching.remove(delivered++);
+    if (fetched == null) {
+      ActionReader.open(file, wanted, context).drain(consumer);
+    } else {
+      await(fetched).forEach(consumer);
+      bytesAhead -= file.size();
+      fetchAhead();
     }
   }
 
   @Override
   public void close() {
-    for (CompletableFuture<List<Object>> unwanted : fetching.values()) {
+    for (CompletableFuture<List<Action>> unwanted : fetching.values()) {
       unwanted.cancel(false);
     }
   }
@@ -76,13 +83,13 @@ final class LogFetch implements AutoCloseable {
     }
   }
 
-  private List<Object> readWhole(FileInfo file) {
-    List<Object> actions = new ArrayList<>();
+  private List<Action> readWhole(FileInfo file) {
+    List<Action> actions = new ArrayList<>();
     ActionReader.open(file, wanted, context).drain(actions::add);
     return actions;
   }
 
-  private static List<Object> await(CompletableFuture<List<Object>> fetched) {
+  private static List<Action> await(CompletableFuture<List<Action>> fetched) {
     try {
       return fetched.join();
     } catch (CompletionException e) {

@@ -5,9 +5,9 @@ import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.zone.Bounds;
 import dev.skipstone.planner.table.ColumnarFileIndex;
 import dev.skipstone.planner.table.FilePaths;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,21 +18,24 @@ import org.jspecify.annotations.Nullable;
 final class LogReplay {
   /** A checkpoint's removes are tombstones for VACUUM: they cancel none of its adds. */
   private static final Set<String> CHECKPOINT_ACTIONS =
-      Set.of("add", "metaData", "protocol", "sidecar");
+      Set.of("add", "metaData", "protocol", "domainMetadata", "sidecar");
 
-  private static final Set<String> COMMIT_ACTIONS = Set.of("add", "remove", "metaData", "protocol");
+  private static final Set<String> COMMIT_ACTIONS =
+      Set.of("add", "remove", "metaData", "protocol", "domainMetadata");
 
   private final DeltaLog log;
   private final @Nullable DeltaSnapshot base;
   private final ColumnarFileIndex.Builder files;
   private final LogStatistics.Builder statistics = new LogStatistics.Builder();
   private final List<FileInfo> sidecars = new ArrayList<>();
+  private List<List<String>> clustering;
   private @Nullable Object protocol;
   private @Nullable Object metadata;
 
   private LogReplay(DeltaLog log, @Nullable DeltaSnapshot base) {
     this.log = log;
     this.base = base;
+    this.clustering = base == null ? List.of() : base.clustering();
     this.files = base == null ? ColumnarFileIndex.builder(log.root()) : base.files().toBuilder();
   }
 
@@ -59,10 +62,9 @@ final class LogReplay {
     return replay.finish(commits.get(commits.size() - 1));
   }
 
-  private void apply(FileInfo source, Object action) {
-    Map.Entry<?, ?> only = ((Map<?, ?>) action).entrySet().iterator().next();
-    Object body = only.getValue();
-    switch ((String) only.getKey()) {
+  private void apply(FileInfo source, Action action) {
+    Object body = action.body();
+    switch (action.kind()) {
       case "add" -> add(FileAction.of(body, log.root(), source), source);
       case "remove" -> {
         FileAction remove = FileAction.of(body, log.root(), source);
@@ -70,6 +72,11 @@ final class LogReplay {
       }
       case "protocol" -> protocol = body;
       case "metaData" -> metadata = body;
+      case "domainMetadata" -> {
+        if ("delta.clustering".equals(Json.get(body, "domain"))) {
+          clustering = clusteringOf(body);
+        }
+      }
       default -> {
         FileInfo named = FileAction.of(body, log.folder() + "/_sidecars", source).file();
         String path = FilePaths.resolve(log.folder() + "/_sidecars", named.path());
@@ -96,6 +103,24 @@ final class LogReplay {
     files.add(add.file(), add.partition(), rows, deletes);
   }
 
+  private static List<List<String>> clusteringOf(Object domain) {
+    List<List<String>> columns = new ArrayList<>();
+    try {
+      Object configuration =
+          Boolean.TRUE.equals(Json.get(domain, "removed"))
+              ? null
+              : Json.parse(String.valueOf(Json.text(domain, "configuration")));
+      for (Object column : Json.list(configuration, "clusteringColumns")) {
+        if (column instanceof List<?> names) {
+          columns.add(names.stream().map(String::valueOf).toList());
+        }
+      }
+      return columns;
+    } catch (IOException e) {
+      return List.of(); // Reading rows does not depend on it.
+    }
+  }
+
   private DeltaSnapshot finish(FileInfo commit) {
     DeltaProtocol demands =
         protocol != null ? DeltaProtocol.of(protocol) : requireBase("protocol").protocol();
@@ -105,7 +130,12 @@ final class LogReplay {
             ? DeltaMetadata.of(metadata, demands, log.root())
             : requireBase("metaData").metadata();
     return new DeltaSnapshot(
-        log.root(), commit, demands, table, files.build(table.partitioning(), statistics.build()));
+        log.root(),
+        commit,
+        demands,
+        table,
+        clustering,
+        files.build(table.partitioning(), statistics.build()));
   }
 
   private DeltaSnapshot requireBase(String missing) {

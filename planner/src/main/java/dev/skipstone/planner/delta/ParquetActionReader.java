@@ -9,6 +9,7 @@ import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.type.Timestamps;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BytesVector;
 import dev.skipstone.io.vector.FlatVector;
@@ -16,11 +17,8 @@ import dev.skipstone.io.vector.ListVector;
 import dev.skipstone.io.vector.StructVector;
 import dev.skipstone.io.vector.Vector;
 import dev.skipstone.io.zone.RowRanges;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +56,7 @@ final class ParquetActionReader implements ActionReader {
   }
 
   @Override
-  public @Nullable List<Object> next() {
+  public @Nullable List<Action> next() {
     context.checkCancelled();
     while (row == file.firstRow(rowGroup + 1)) {
       if (rowGroup + 1 == file.rowGroupCount()) {
@@ -67,7 +65,7 @@ final class ParquetActionReader implements ActionReader {
       startRowGroup(rowGroup + 1);
     }
     int count = (int) Math.min(BATCH_ACTIONS, file.firstRow(rowGroup + 1) - row);
-    List<Object> actions = new ArrayList<>();
+    List<Action> actions = new ArrayList<>();
     for (int i = 0; i < kinds.size(); i++) {
       StoredField kind = kinds.get(i).last();
       Vector vector = readers.get(i).read(row, Batch.everyRow(count), count);
@@ -76,7 +74,7 @@ final class ParquetActionReader implements ActionReader {
         Object body = toJson(vector, at, kind.type());
         if (body != null) {
           bodies[at] = body;
-          actions.add(Collections.singletonMap(kind.name(), body));
+          actions.add(new Action(kind.name(), body));
         }
       }
       if (kind.name().equals("add")) {
@@ -198,7 +196,7 @@ final class ParquetActionReader implements ActionReader {
     return switch (primitive) {
       case BOOLEAN -> number != 0;
       case DATE -> LocalDate.ofEpochDay(number).toString();
-      case TIMESTAMP, TIMESTAMPTZ -> Instant.EPOCH.plus(number, ChronoUnit.MICROS).toString();
+      case TIMESTAMP, TIMESTAMPTZ -> Timestamps.toInstant(number).toString();
       default -> number;
     };
   }

@@ -41,6 +41,11 @@ public final class Statements {
     if (statement instanceof SqlStatement.Describe describe) {
       return Show.describe(describe, request);
     }
+    if (statement instanceof SqlStatement.Inspect inspect
+        && (inspect.aspect() == SqlStatement.Aspect.HISTORY
+            || inspect.aspect() == SqlStatement.Aspect.DETAIL)) {
+      return DescribeTable.run(inspect, request);
+    }
     throw ErrorCode.UNSUPPORTED.error(
         "This Skipstone cannot run %s statements. The SQL page of the manual lists those it can.",
         statement.getClass().getSimpleName());
