@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,9 @@ public final class ValueSet implements Serializable {
 
   /** The edges of a LONG or DOUBLE set as {@link Order#key}s, for searches without boxing. */
   private final long[] keys;
+
+  private transient @Nullable PointTable exceptions;
+  private transient boolean exceptionsKnown;
 
   private ValueSet(boolean startsInside, Object[] edges) {
     this.startsInside = startsInside;
@@ -199,6 +203,22 @@ public final class ValueSet implements Serializable {
     return points;
   }
 
+  /**
+   * The members, or if the set starts inside the non-members, as a hash set that is built only
+   * once. Null if they hold a wide range or are wide decimals.
+   */
+  public synchronized @Nullable PointTable exceptions() {
+    if (!exceptionsKnown) {
+      List<Object> points =
+          edges.length > 0 && edges[0] instanceof BigDecimal
+              ? null
+              : (startsInside ? complement() : this).points();
+      exceptions = points == null ? null : new PointTable(points);
+      exceptionsKnown = true;
+    }
+    return exceptions;
+  }
+
   /** The least value above this one, or null if there is none. */
   public static @Nullable Object successor(Object value) {
     if (value instanceof Long number) {
@@ -229,7 +249,10 @@ public final class ValueSet implements Serializable {
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(edges) + Boolean.hashCode(startsInside);
+    // A set of many thousand values is hashed often, so only its ends count.
+    return edges.length == 0
+        ? Boolean.hashCode(startsInside)
+        : Objects.hash(startsInside, edges.length, edges[0], edges[edges.length - 1]);
   }
 
   @Override

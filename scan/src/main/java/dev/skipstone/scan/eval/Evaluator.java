@@ -10,7 +10,8 @@ import java.util.List;
 public interface Evaluator {
   /** Compiles for batches whose columns are {@code inputs}. Cheap enough to do per row group. */
   static Evaluator compile(Expr expression, List<Expr.Column> inputs, Context context) {
-    throw new UnsupportedOperationException();
+    Projection projection = Projection.compile(List.of(expression), inputs, context);
+    return batch -> projection.evaluate(batch).column(0);
   }
 
   /** A value for each row, valid until the next call. Only the columns in use are touched. */

@@ -8,9 +8,14 @@ import java.util.List;
 /** A compiled condition. It owns its buffers, so each thread compiles its own. */
 public interface RowFilter {
   static RowFilter compile(Expr condition, List<Expr.Column> inputs, Context context) {
-    throw new UnsupportedOperationException();
+    Selector selector = new Compiler(inputs, context).selector(condition, true);
+    return (batch, kept) ->
+        selector.select(batch, Batch.everyRow(batch.size()), batch.size(), kept);
   }
 
-  /** Writes the rows for which the condition is true into {@code kept}, and returns how many. */
+  /**
+   * Writes the rows for which the condition is true into {@code kept}, and returns how many. The
+   * array must have room for every row.
+   */
   int select(Batch batch, int[] kept);
 }

@@ -1,11 +1,24 @@
 package dev.skipstone.scan.function;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.ValueText;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Call;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.function.Declarations.Declaration;
+import dev.skipstone.scan.function.kernel.Casts;
+import dev.skipstone.scan.function.kernel.Kernel;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
-/** Binds calls of scalar functions. */
+/** Binds calls of scalar functions, and tells what is known of bound ones. */
 public final class Functions {
   private Functions() {}
 
@@ -14,59 +27,218 @@ public final class Functions {
    * names, casts the arguments as DuckDB would, and folds the call if they are all constant.
    */
   public static Expr call(String name, List<Expr> arguments, Context context) {
-    throw new UnsupportedOperationException();
+    Declaration function = declaration(name);
+    Overload overload = choose(function, name, arguments);
+    List<DataType> targets = overload.signature.targets(arguments);
+    List<Expr> cast = new ArrayList<>(arguments.size());
+    for (int i = 0; i < arguments.size(); i++) {
+      cast.add(coerce(arguments.get(i), targets.get(i), context));
+    }
+    return overload.binding.apply(new Arguments(function.name(), overload, cast, context));
   }
 
   /** The expression as another type, folded if it is constant. */
   public static Expr cast(Expr value, DataType type, boolean nullOnFailure, Context context) {
-    throw new UnsupportedOperationException();
+    DataType from = value.type();
+    if (from.equals(type)) {
+      return value instanceof Literal literal ? new Literal(literal.value(), type, true) : value;
+    }
+    boolean exists = Casts.exists(from, type);
+    if (!exists
+        && !nullOnFailure
+        && !(value instanceof Literal literal && literal.value() == null)) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "Cannot cast %s to %s.%s",
+          from,
+          type,
+          from.isNumeric() && Casts.isMoment(type)
+              ? " Use to_timestamp for seconds since 1970, or epoch_ms for milliseconds."
+              : Casts.isMoment(from) && type.isNumeric()
+                  ? " Use epoch for seconds since 1970, or epoch_ms for milliseconds."
+                  : " Convert the value with a function, or through VARCHAR.");
+    }
+    if (!exists || from == DataType.Primitive.NULL) {
+      return new Literal(null, type);
+    }
+    if (value instanceof Literal literal) {
+      Object constant = literal.value();
+      Object converted =
+          constant == null
+              ? null
+              : Casts.tryConvert(
+                  constant, from, type, context.settings().get(Settings.TIME_ZONE), nullOnFailure);
+      if (converted != null || constant == null || nullOnFailure) {
+        return new Literal(converted, type, true);
+      }
+    }
+    // JSON is held as text, and a JSON string is cast without its quotes.
+    Expr operand =
+        from == DataType.Primitive.VARCHAR
+                && value instanceof Call call
+                && call.function().equals("json_extract")
+            ? new Call("json_extract_string", call.children(), from)
+            : value;
+    return new Call(
+        nullOnFailure && Casts.canFail(from, type) ? Call.TRY_CAST : Call.CAST,
+        List.of(operand),
+        type);
   }
 
   /** {@code value IN (candidates)}; the constants among them become one {@link Expr.InSet}. */
   public static Expr in(Expr value, List<Expr> candidates, Context context) {
-    throw new UnsupportedOperationException();
+    return Comparisons.in(value, candidates, context);
   }
 
   /** The type that all the expressions can take, as for a UNION or VALUES column. */
   public static DataType commonType(List<Expr> expressions) {
-    throw new UnsupportedOperationException();
+    return Coercion.commonType(expressions);
   }
 
   /**
    * Whether the call never decreases as its one non-constant argument grows, and is null only if
-   * that argument is. Filters prune through such calls.
+   * that argument is. Filters prune through such calls. It may still fail at the ends of a range.
    */
-  public static boolean keepsOrder(Expr.Call call, Context context) {
-    throw new UnsupportedOperationException();
+  public static boolean keepsOrder(Call call, Context context) {
+    int variables = 0;
+    for (Expr child : call.children()) {
+      if (child instanceof Literal literal && literal.value() == null) {
+        return false;
+      }
+      variables += child instanceof Literal ? 0 : 1;
+    }
+    return variables == 1
+        && overloadOf(call).keepsOrder.test(call, context.settings().get(Settings.TIME_ZONE));
   }
 
   /** Whether two evaluations on one row may differ, as with {@code random()}. */
   public static boolean isVolatile(Expr expression) {
-    throw new UnsupportedOperationException();
+    for (Expr child : expression.children()) {
+      if (isVolatile(child)) {
+        return true;
+      }
+    }
+    return expression instanceof Call call && variesItself(call);
+  }
+
+  /** Whether the call is volatile whatever its arguments are. */
+  public static boolean variesItself(Call call) {
+    return declaration(call.function()).overloads().get(0).varies;
   }
 
   /** Whether some row could make the expression an error, so that it must not run too early. */
   public static boolean canFail(Expr expression) {
-    throw new UnsupportedOperationException();
+    if (expression instanceof Call call && call.function().equals("try")) {
+      return false;
+    }
+    for (Expr child : expression.children()) {
+      if (canFail(child)) {
+        return true;
+      }
+    }
+    return expression instanceof Call call && overloadOf(call).fails.test(call);
+  }
+
+  /**
+   * What runs a bound call. The evaluator itself runs those that need not evaluate every operand.
+   */
+  public static Kernel kernel(Call call, Context context) {
+    return Objects.requireNonNull(overloadOf(call).kernel, call.function()).create(call, context);
   }
 
   /** Whether a scalar function has this name. */
   public static boolean exists(String name) {
-    throw new UnsupportedOperationException();
+    return Catalog.find(name) != null;
   }
 
   /** Whether the function takes a lambda, which tells {@code x -> y} from the JSON operator. */
   public static boolean takesLambda(String name) {
-    throw new UnsupportedOperationException();
+    Declaration function = Catalog.find(name);
+    return function != null
+        && function.overloads().get(0).signature.describe(name).contains("LAMBDA");
   }
 
   /** The types of the parameters of a lambda that follows these arguments. */
   public static List<DataType> lambdaParameters(String name, List<Expr> before, int count) {
-    throw new UnsupportedOperationException();
+    DataType list = before.isEmpty() ? DataType.Primitive.BOOLEAN : before.get(0).type();
+    if (!(list instanceof DataType.ListOf) && list != DataType.Primitive.NULL) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "%s takes a list and then a lambda, as in %s.", name, declaration(name).example());
+    }
+    DataType element = list instanceof DataType.ListOf of ? of.element() : list;
+    int values = declaration(name).name().equals("list_reduce") ? 2 : 1;
+    if (count != values && count != values + 1) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The lambda of %s takes %d or %d parameters, as in %s.",
+          name, values, values + 1, declaration(name).example());
+    }
+    List<DataType> types = new ArrayList<>(Collections.nCopies(values, element));
+    types.add(DataType.Primitive.BIGINT);
+    return types.subList(0, count);
   }
 
   /** Every scalar function and operator. */
   public static List<FunctionDoc> list() {
-    throw new UnsupportedOperationException();
+    return Catalog.all().stream().map(Declaration::doc).toList();
+  }
+
+  static Expr coerce(Expr value, DataType type, Context context) {
+    if (value.type().equals(type)) {
+      return value;
+    }
+    return Coercion.isStringLiteral(value)
+        ? new Literal(
+            ValueText.parse(
+                String.valueOf(((Literal) value).value()),
+                type,
+                context.settings().get(Settings.TIME_ZONE)),
+            type,
+            true)
+        : cast(value, type, false, context);
+  }
+
+  private static Declaration declaration(String name) {
+    Declaration function = Catalog.find(name);
+    if (function == null) {
+      List<String> names =
+          Catalog.all().stream()
+              .flatMap(known -> known.names().stream())
+              .filter(known -> Character.isLetter(known.charAt(0)))
+              .toList();
+      throw ErrorCode.UNKNOWN_FUNCTION.error(
+          "There is no function named %s.%s SHOW FUNCTIONS lists them all.",
+          name, Spelling.suggest(name, names));
+    }
+    return function;
+  }
+
+  private static Overload overloadOf(Call call) {
+    Declaration function = declaration(call.function());
+    return function.overloads().size() == 1
+        ? function.overloads().get(0)
+        : choose(function, call.function(), call.children());
+  }
+
+  private static Overload choose(Declaration function, String name, List<Expr> arguments) {
+    Overload best = null;
+    int bestCost = Signature.NO_MATCH;
+    for (int i = 0; i < function.overloads().size() && bestCost > 0; i++) {
+      int cost = function.overloads().get(i).signature.cost(arguments);
+      if (cost < bestCost) {
+        best = function.overloads().get(i);
+        bestCost = cost;
+      }
+    }
+    if (best == null) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "%s does not take (%s). Cast the arguments to suit one of:\n  %s",
+          name,
+          arguments.stream()
+              .map(
+                  argument ->
+                      argument instanceof Expr.Lambda ? "LAMBDA" : argument.type().toString())
+              .collect(Collectors.joining(", ")),
+          String.join("\n  ", function.doc().signatures()));
+    }
+    return best;
   }
 }

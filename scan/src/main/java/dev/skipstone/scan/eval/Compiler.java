@@ -1,0 +1,249 @@
+package dev.skipstone.scan.eval;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Call;
+import dev.skipstone.planner.expr.Expr.FieldOf;
+import dev.skipstone.planner.expr.Expr.InSet;
+import dev.skipstone.planner.expr.Expr.Lambda;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.function.kernel.Kernel;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns expressions into {@link Node}s and conditions into {@link Selector}s. Each largest part
+ * that depends on a single {@link Source} is compiled on its own, to run once per dictionary entry.
+ */
+final class Compiler {
+  private static final Expr NO_SOURCE = new Literal(0L, DataType.Primitive.NULL);
+  private static final Expr MANY_SOURCES = new Literal(1L, DataType.Primitive.NULL);
+  private final List<? extends Expr> inputs;
+  private final Context context;
+
+  /** Whether this compiles a part that already runs per dictionary entry. */
+  private final boolean perEntry;
+
+  private final Map<Expr, SharedResult> shared = new HashMap<>();
+  private final IdentityHashMap<Expr, Expr> sources = new IdentityHashMap<>();
+
+  Compiler(List<Expr.Column> inputs, Context context) {
+    this(inputs, context, false);
+  }
+
+  private Compiler(List<? extends Expr> inputs, Context context, boolean perEntry) {
+    this.inputs = inputs;
+    this.context = context;
+    this.perEntry = perEntry;
+  }
+
+  /** Computes once what occurs several times, provided that every row needs it anyway. */
+  void shareRepeatsOf(List<Expr> expressions) {
+    for (Expr repeat : Repeats.in(expressions)) {
+      shared.put(repeat, new SharedResult(repeat));
+    }
+  }
+
+  void forgetSharedResults() {
+    for (SharedResult result : shared.values()) {
+      result.vector = null;
+    }
+  }
+
+  Node node(Expr expression) {
+    return isSource(expression)
+        ? new Source(whole(expression), expression.type())
+        : computed(expression);
+  }
+
+  /**
+   * Selects the rows at which the condition is {@code wanted}, and so never those where it is null.
+   */
+  Selector selector(Expr condition, boolean wanted) {
+    Expr source = soleSource(condition);
+    if (source != null) {
+      return new EntrySelector(
+          whole(source), over(source).selector(condition, wanted), Functions.canFail(condition));
+    }
+    if (isSource(condition)) {
+      return Logic.whereEquals(node(condition), wanted);
+    }
+    Match match = Match.of(condition, this);
+    if (match != null) {
+      return match.selector(wanted);
+    }
+    if (condition instanceof Call call && call.function().equals(Call.NOT)) {
+      return selector(call.children().get(0), !wanted);
+    }
+    if (condition instanceof Call call
+        && (call.function().equals(Call.AND) || call.function().equals(Call.OR))) {
+      List<Selector> operands = new ArrayList<>();
+      for (Expr operand : Match.groupOperands(call)) {
+        operands.add(selector(operand, wanted));
+      }
+      return call.function().equals(Call.AND) == wanted ? Logic.all(operands) : Logic.any(operands);
+    }
+    return Logic.whereEquals(node(condition), wanted);
+  }
+
+  private Node computed(Expr expression) {
+    if (expression instanceof Literal literal) {
+      FlatVector value = Vector.of(literal.type(), Collections.singletonList(literal.value()));
+      return (batch, rows, count) -> DictionaryVector.repeat(value, count);
+    }
+    Expr source = sourceOfOperands(expression);
+    if (!perEntry && source != NO_SOURCE && source != MANY_SOURCES) {
+      return new EntryNode(
+          whole(source),
+          over(source).node(expression),
+          expression.type(),
+          Functions.canFail(expression));
+    }
+    if (expression instanceof FieldOf field) {
+      Node structs = node(field.struct());
+      FieldReader reader = new FieldReader(field);
+      return (batch, rows, count) -> reader.read(structs.evaluate(batch, rows, count));
+    }
+    Match match = Match.of(expression, this);
+    if (match != null) {
+      return match;
+    }
+    if (expression instanceof InSet) {
+      throw new AssertionError(expression);
+    }
+    Call call = (Call) expression;
+    return switch (call.function()) {
+      case Call.AND, Call.OR ->
+          Logic.connective(nodes(Match.groupOperands(call)), call.function().equals(Call.OR));
+      case Call.CASE -> Branches.ofCase(call, this);
+      case Call.COALESCE -> Branches.ofCoalesce(nodes(call.children()), call.type());
+      case "try" -> Branches.ofTry(node(call.children().get(0)), call.type());
+      default -> kernelCall(call);
+    };
+  }
+
+  private Node kernelCall(Call call) {
+    List<Expr> operands = new ArrayList<>();
+    List<Expr> captured = new ArrayList<>();
+    for (Expr child : call.children()) {
+      if (child instanceof Lambda) {
+        captured.addAll(child.columns());
+      } else {
+        operands.add(child);
+      }
+    }
+    operands.addAll(captured);
+    List<Node> nodes = nodes(operands);
+    Kernel kernel = Functions.kernel(call, context);
+    Vector[] arguments = new Vector[nodes.size()];
+    return (batch, rows, count) -> {
+      for (int i = 0; i < arguments.length; i++) {
+        arguments[i] = nodes.get(i).evaluate(batch, rows, count);
+      }
+      return kernel.apply(arguments, count);
+    };
+  }
+
+  private List<Node> nodes(List<Expr> expressions) {
+    List<Node> nodes = new ArrayList<>();
+    for (Expr expression : expressions) {
+      nodes.add(node(expression));
+    }
+    return nodes;
+  }
+
+  private Compiler over(Expr source) {
+    return new Compiler(List.of(source), context, true);
+  }
+
+  private boolean isSource(Expr expression) {
+    return expression instanceof Expr.Column
+        || (perEntry
+            ? expression.equals(inputs.get(0))
+            : !shared.isEmpty() && shared.containsKey(expression))
+        || (expression instanceof FieldOf field && isSource(field.struct()));
+  }
+
+  private Function<Batch, Vector> whole(Expr source) {
+    int position = inputs.indexOf(source);
+    if (position >= 0) {
+      return batch -> batch.column(position);
+    }
+    SharedResult result = shared.get(source);
+    if (result != null) {
+      return result;
+    }
+    if (source instanceof FieldOf field) {
+      return whole(field.struct()).andThen(new FieldReader(field)::read);
+    }
+    throw ErrorCode.INTERNAL.error(
+        "%s is not among the inputs %s. Please report this query.", source, inputs);
+  }
+
+  private @Nullable Expr soleSource(Expr expression) {
+    Expr source = perEntry ? NO_SOURCE : sourceOf(expression);
+    return source == NO_SOURCE || source == MANY_SOURCES ? null : source;
+  }
+
+  private Expr sourceOf(Expr expression) {
+    return isSource(expression) ? expression : sourceOfOperands(expression);
+  }
+
+  private Expr sourceOfOperands(Expr expression) {
+    if (perEntry || expression instanceof Literal) {
+      return NO_SOURCE;
+    }
+    if (expression instanceof Lambda) {
+      return expression.columns().isEmpty() && !Functions.isVolatile(expression)
+          ? NO_SOURCE
+          : MANY_SOURCES;
+    }
+    Expr found = sources.get(expression);
+    if (found == null) {
+      found =
+          expression instanceof Call call && Functions.variesItself(call)
+              ? MANY_SOURCES
+              : NO_SOURCE;
+      for (Expr child : expression.children()) {
+        Expr source = sourceOf(child);
+        found =
+            found == NO_SOURCE
+                ? source
+                : source == NO_SOURCE || source.equals(found) ? found : MANY_SOURCES;
+      }
+      sources.put(expression, found);
+    }
+    return found;
+  }
+
+  /** A repeated expression's value for the current batch. */
+  private final class SharedResult implements Function<Batch, Vector> {
+    private final Expr expression;
+    private @Nullable Node node;
+    private @Nullable Vector vector;
+
+    SharedResult(Expr expression) {
+      this.expression = expression;
+    }
+
+    @Override
+    public Vector apply(Batch batch) {
+      node = node == null ? computed(expression) : node;
+      vector = vector == null ? node.evaluateAll(batch) : vector;
+      return vector;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.skipstone.scan.eval;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import dev.skipstone.scan.function.kernel.Buffers;
+
+/** Puts one vector together from the values that several branches give for their rows. */
+final class Merger {
+  private final VectorBuilder parts;
+  private final VectorBuilder merged;
+
+  /** For each row of the batch, where in {@link #parts} its latest value is. */
+  private int[] positions = new int[0];
+
+  private int[] order = new int[0];
+
+  Merger(DataType type) {
+    parts = VectorBuilder.of(type);
+    merged = VectorBuilder.of(type);
+  }
+
+  void start(Batch batch) {
+    parts.clear();
+    positions = Buffers.atLeast(positions, batch.size());
+  }
+
+  void put(Vector values, int[] rows, int count) {
+    int first = parts.size();
+    for (int i = 0; i < count; i++) {
+      positions[rows[i]] = first + i;
+    }
+    parts.append(values, Batch.everyRow(count), 0, count);
+  }
+
+  Vector finish(int[] rows, int count) {
+    order = Buffers.atLeast(order, count);
+    for (int i = 0; i < count; i++) {
+      order[i] = positions[rows[i]];
+    }
+    merged.clear();
+    merged.append(parts.build(), order, 0, count);
+    return merged.build();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.skipstone.scan.eval;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.Expr;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Compiled expressions that compute what they have in common only once. It serves one thread. */
+public final class Projection {
+  private final List<Node> nodes = new ArrayList<>();
+  private final Compiler compiler;
+
+  private Projection(List<Expr> expressions, List<Expr.Column> inputs, Context context) {
+    compiler = new Compiler(inputs, context);
+    compiler.shareRepeatsOf(expressions);
+    for (Expr expression : expressions) {
+      nodes.add(compiler.node(expression));
+    }
+  }
+
+  /** Compiles for batches whose columns are {@code inputs}. */
+  public static Projection compile(
+      List<Expr> expressions, List<Expr.Column> inputs, Context context) {
+    return new Projection(expressions, inputs, context);
+  }
+
+  /** A column for each expression, valid until the next call. */
+  public Batch evaluate(Batch batch) {
+    compiler.forgetSharedResults();
+    List<Vector> columns = new ArrayList<>(nodes.size());
+    for (Node node : nodes) {
+      columns.add(node.evaluateAll(batch));
+    }
+    return new Batch(columns, batch.size());
+  }
+}

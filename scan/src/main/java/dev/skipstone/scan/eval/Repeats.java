@@ -1,0 +1,55 @@
+package dev.skipstone.scan.eval;
+
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Call;
+import dev.skipstone.scan.function.Functions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the calls that occur more than once, and that every row needs at least once. */
+final class Repeats {
+  private final Set<Expr> seen = new HashSet<>();
+  private final Set<Expr> repeated = new HashSet<>();
+  private final Set<Expr> certain = new HashSet<>();
+
+  private Repeats() {}
+
+  static Set<Expr> in(List<Expr> expressions) {
+    Repeats repeats = new Repeats();
+    for (Expr expression : expressions) {
+      repeats.visit(expression, true);
+    }
+    repeats.repeated.retainAll(repeats.certain);
+    repeats.repeated.removeIf(Functions::isVolatile);
+    return repeats.repeated;
+  }
+
+  private void visit(Expr expression, boolean forEveryRow) {
+    if (expression instanceof Expr.Lambda) {
+      return;
+    }
+    if (expression instanceof Call) {
+      if (forEveryRow) {
+        certain.add(expression);
+      }
+      if (!seen.add(expression)) {
+        repeated.add(expression);
+        return;
+      }
+    }
+    List<Expr> children = expression.children();
+    int certainChildren = expression instanceof Call call ? certainChildren(call) : children.size();
+    for (int i = 0; i < children.size(); i++) {
+      visit(children.get(i), forEveryRow && i < certainChildren);
+    }
+  }
+
+  private static int certainChildren(Call call) {
+    return switch (call.function()) {
+      case Call.AND, Call.OR, Call.CASE, Call.COALESCE -> 1;
+      case "try" -> 0;
+      default -> call.children().size();
+    };
+  }
+}

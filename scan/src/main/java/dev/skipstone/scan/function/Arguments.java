@@ -1,0 +1,127 @@
+package dev.skipstone.scan.function;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.eval.Evaluator;
+import java.time.ZoneId;
+import java.util.List;
+
+/** A call that is being bound, its arguments already cast to the types of its signature. */
+public final class Arguments {
+  private final String name;
+  private final Overload overload;
+  private final List<Expr> all;
+  private final Context context;
+
+  Arguments(String name, Overload overload, List<Expr> all, Context context) {
+    this.name = name;
+    this.overload = overload;
+    this.all = all;
+    this.context = context;
+  }
+
+  public static Literal literal(String text) {
+    return new Literal(Bytes.of(text), DataType.Primitive.VARCHAR);
+  }
+
+  public static Literal literal(int number) {
+    return new Literal((long) number, DataType.Primitive.INTEGER);
+  }
+
+  /** The function's canonical name. */
+  public String name() {
+    return name;
+  }
+
+  public List<Expr> all() {
+    return all;
+  }
+
+  public int count() {
+    return all.size();
+  }
+
+  public Expr get(int i) {
+    return all.get(i);
+  }
+
+  public DataType type(int i) {
+    return all.get(i).type();
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  public ZoneId zone() {
+    return context.settings().get(Settings.TIME_ZONE);
+  }
+
+  /** An argument that decides the result's type, and so has to be a constant. */
+  public Object constant(int i) {
+    if (all.get(i) instanceof Literal literal && literal.value() != null) {
+      return literal.value();
+    }
+    throw invalid("argument " + (i + 1) + " must be a constant that is not NULL");
+  }
+
+  public SkipstoneException invalid(String reason) {
+    return ErrorCode.INVALID_ARGUMENT.error("Cannot call %s: %s.", name, reason);
+  }
+
+  public Expr call(String function, Expr... arguments) {
+    return call(function, List.of(arguments));
+  }
+
+  public Expr call(String function, List<Expr> arguments) {
+    return Functions.call(function, arguments, context);
+  }
+
+  /** An implicit cast, for which a string literal that is no such value is an error at once. */
+  public Expr cast(Expr value, DataType type) {
+    return Functions.coerce(value, type, context);
+  }
+
+  /** This function as it stands, with the result type of its signature. */
+  public Expr bound() {
+    return bound(overload.signature.result(all), all);
+  }
+
+  public Expr bound(DataType result, Expr... arguments) {
+    return bound(result, List.of(arguments));
+  }
+
+  /** This function on the given arguments, folded if its value is already known. */
+  public Expr bound(DataType result, List<Expr> arguments) {
+    boolean constant = !overload.varies;
+    for (Expr argument : arguments) {
+      if (argument instanceof Literal literal && literal.value() == null && !overload.seesNulls) {
+        return new Literal(null, result);
+      }
+      constant &=
+          argument instanceof Literal
+              || (argument instanceof Expr.Lambda
+                  && argument.columns().isEmpty()
+                  && !Functions.isVolatile(argument));
+    }
+    Expr call = new Expr.Call(name, arguments, result);
+    if (!constant) {
+      return call;
+    }
+    try {
+      return new Literal(
+          Evaluator.compile(call, List.of(), context).evaluate(new Batch(List.of(), 1)).get(0),
+          result,
+          true);
+    } catch (SkipstoneException e) {
+      return call; // It is an error only if some row needs it, which in a CASE none may.
+    }
+  }
+}

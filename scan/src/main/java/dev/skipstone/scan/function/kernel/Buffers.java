@@ -1,0 +1,69 @@
+package dev.skipstone.scan.function.kernel;
+
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The reusable arrays behind one result. Growing an array loses its contents. */
+public final class Buffers {
+  private long[] longs = new long[0];
+  private double[] doubles = new double[0];
+  private boolean[] nulls = new boolean[0];
+
+  public static int[] atLeast(int[] array, int size) {
+    return array.length >= size ? array : new int[grown(array.length, size)];
+  }
+
+  public long[] longs(int size) {
+    if (longs.length < size) {
+      longs = new long[grown(longs.length, size)];
+    }
+    return longs;
+  }
+
+  public double[] doubles(int size) {
+    if (doubles.length < size) {
+      doubles = new double[grown(doubles.length, size)];
+    }
+    return doubles;
+  }
+
+  /** A mask in which no row is null yet. */
+  public boolean[] clearedNulls(int size) {
+    if (nulls.length < size) {
+      nulls = new boolean[grown(nulls.length, size)];
+    } else {
+      Arrays.fill(nulls, 0, size, false);
+    }
+    return nulls;
+  }
+
+  /** The rows at which any of the vectors is null, or null if there are none. */
+  public boolean @Nullable [] nullsOfAny(int size, Vector... vectors) {
+    boolean[] merged = null;
+    for (Vector vector : vectors) {
+      boolean[] own = vector.flat().nulls();
+      if (own == null) {
+        continue;
+      }
+      merged = merged == null ? clearedNulls(size) : merged;
+      if (vector instanceof DictionaryVector encoded) {
+        int[] ids = encoded.ids();
+        for (int i = 0; i < size; i++) {
+          merged[i] |= own[ids[i]];
+        }
+      } else {
+        for (int i = 0; i < size; i++) {
+          merged[i] |= own[i];
+        }
+      }
+    }
+    return merged;
+  }
+
+  private static int grown(int length, int size) {
+    return Math.max(size, Math.min(2 * length, Batch.MAX_ROWS));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.skipstone.scan.function.kernel;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.DoubleVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.Gather;
+import dev.skipstone.io.vector.LongVector;
+import dev.skipstone.io.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one operand of a loop as a flat vector. A constant is spread out only once. */
+public final class Flattener {
+  private final DataType type;
+  private @Nullable Gather gather;
+  private @Nullable FlatVector constant;
+  private @Nullable FlatVector spread;
+
+  public Flattener(DataType type) {
+    this.type = type;
+  }
+
+  /** The result may have more rows than the operand. */
+  public FlatVector flatten(Vector operand) {
+    if (operand instanceof FlatVector flat) {
+      return flat;
+    }
+    if (spread == null || operand.flat() != constant || spread.size() < operand.size()) {
+      gather = gather == null ? new Gather(type) : gather;
+      spread = gather.flatten(operand);
+      constant = operand.flat().size() == 1 ? operand.flat() : null;
+    }
+    return spread;
+  }
+
+  public long[] longs(Vector operand) {
+    return ((LongVector) flatten(operand)).values();
+  }
+
+  public double[] doubles(Vector operand) {
+    return ((DoubleVector) flatten(operand)).values();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.skipstone.scan.function.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.ValueText;
+import java.util.List;
+
+/** A regular expression in RE2's syntax, which is matched in linear time. Immutable. */
+public final class Regex implements TextPattern {
+  private final Pattern pattern;
+  private final boolean whole;
+  private final RegexShape shape;
+
+  private Regex(Pattern pattern, boolean whole, RegexShape shape) {
+    this.pattern = pattern;
+    this.whole = whole;
+    this.shape = shape;
+  }
+
+  /**
+   * Compiles an expression.
+   *
+   * @param options letters: i ignores case, l takes the pattern literally, s lets a dot match
+   *     newlines
+   * @param whole whether {@link #matches} asks for the whole string to match
+   */
+  public static Regex compile(String expression, String options, boolean whole) {
+    int flags = 0;
+    for (int i = 0; i < options.length(); i++) {
+      flags =
+          switch (options.charAt(i)) {
+            case 'i' -> flags | Pattern.CASE_INSENSITIVE;
+            case 'c' -> flags & ~Pattern.CASE_INSENSITIVE;
+            case 's' -> flags | Pattern.DOTALL;
+            case 'm', 'n', 'p' -> flags & ~Pattern.DOTALL;
+            case 'g', 'l', ' ' -> flags;
+            default ->
+                throw ErrorCode.INVALID_ARGUMENT.error(
+                    "Unknown regular expression option '%s'. The options are c, g, i, l, m, n, p and s.",
+                    options.charAt(i));
+          };
+    }
+    String source = options.contains("l") ? Pattern.quote(expression) : expression;
+    // Its shape comes first, as that refuses what would exhaust the compiler.
+    RegexShape shape = new RegexShape(source, (flags & Pattern.CASE_INSENSITIVE) != 0);
+    try {
+      return new Regex(Pattern.compile(source, flags), whole, shape);
+    } catch (PatternSyntaxException e) {
+      throw ErrorCode.INVALID_ARGUMENT
+          .error(
+              "Cannot read the regular expression '%s': %s at '%s'. The syntax is RE2's, which has no lookaround or backreferences.",
+              ValueText.abbreviate(expression),
+              e.getDescription(),
+              ValueText.abbreviate(e.getPattern()))
+          .causedBy(e);
+    }
+  }
+
+  @Override
+  public List<List<Bytes>> requiredSubstrings() {
+    return shape.required();
+  }
+
+  @Override
+  public boolean ignoresCase() {
+    return shape.ignoresCase();
+  }
+
+  @Override
+  public boolean matches(byte[] data, int start, int end) {
+    if (!mayMatch(data, start, end)) {
+      return false;
+    }
+    Matcher matcher = matcher(new String(data, start, end - start, UTF_8));
+    return whole ? matcher.matches() : matcher.find();
+  }
+
+  /** False if a required substring is missing, which costs far less to learn than a match does. */
+  public boolean mayMatch(byte[] data, int start, int end) {
+    if (!ignoresCase()) {
+      for (List<Bytes> choices : shape.required()) {
+        if (choices.size() == 1 && Utf8.indexOf(data, start, end, choices.get(0).array()) < 0) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  public Matcher matcher(String text) {
+    return pattern.matcher(text);
+  }
+
+  public int groupCount() {
+    return pattern.groupCount();
+  }
+}
