@@ -32,22 +32,38 @@ final class Copy {
   }
 
   static Outcome run(SqlStatement.Copy copy, Request request) {
-    try (Outcome source = Statements.run(copy.source(), request)) {
-      if (!source.hasRows()) {
-        throw ErrorCode.INVALID_QUERY.error(
-            "COPY needs a statement that gives rows, such as a query.");
-      }
-      return Outcome.changed(new Copy(copy, request.context()).write(source)).fedBy(source);
+    Copy target = new Copy(copy, request.context());
+    String format = target.format();
+    if (format.equals("delta")) {
+      return Writes.copyToDelta(copy, target.path, target.options, request);
+    }
+    try (Outcome source = rowsOf(copy, request)) {
+      return Outcome.changed(target.write(format, source)).fedBy(source);
     }
   }
 
-  private long write(Outcome source) {
+  /** Starts the statement whose rows are copied. The caller closes the outcome. */
+  static Outcome rowsOf(SqlStatement.Copy copy, Request request) {
+    Outcome source = Statements.run(copy.source(), request);
+    if (!source.hasRows()) {
+      throw ErrorCode.INVALID_QUERY.error(
+          "COPY needs a statement that gives rows, such as a query.");
+    }
+    return source;
+  }
+
+  private String format() {
     String name = path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-    String format =
-        options.text("format", name.substring(name.lastIndexOf('.') + 1)).toLowerCase(Locale.ROOT);
+    return options
+        .text("format", name.substring(name.lastIndexOf('.') + 1))
+        .toLowerCase(Locale.ROOT);
+  }
+
+  private long write(String format, Outcome source) {
     ZoneId zone = context.settings().get(Settings.TIME_ZONE);
     return switch (format) {
       case "arrow" -> toFile(out -> ArrowFileExport.write(source.columns(), source, out));
+      case "parquet" -> Writes.copyToParquet(source, path, options, context);
       case "csv", "tsv" -> {
         CsvExport csv =
             new CsvExport(

@@ -32,6 +32,15 @@ public final class Statements {
         && table.columns().isEmpty()) {
       return Naming.nameTable(table, request);
     }
+    if (statement instanceof SqlStatement.CreateTable table) {
+      return Writes.createTable(table, request);
+    }
+    if (statement instanceof SqlStatement.Insert insert) {
+      return Writes.insert(insert, request);
+    }
+    if (statement instanceof SqlStatement.Optimize optimize) {
+      return Optimize.run(optimize, request);
+    }
     if (statement instanceof SqlStatement.Drop drop) {
       return Naming.drop(drop, request);
     }

@@ -1,6 +1,7 @@
 package dev.skipstone.io.parquet.write;
 
 import dev.skipstone.io.ErrorCode;
+import java.util.Locale;
 import org.apache.parquet.format.CompressionCodec;
 
 /** The codecs that pages can be written with. */
@@ -26,6 +27,11 @@ public enum Compression {
     }
     throw ErrorCode.INVALID_ARGUMENT.error(
         "Cannot compress with '%s'. Use snappy, zstd, gzip, lz4 or none.", name);
+  }
+
+  /** As Parquet spells it, in lower case. */
+  public String parquetName() {
+    return codec.name().toLowerCase(Locale.ROOT);
   }
 
   CompressionCodec codec() {

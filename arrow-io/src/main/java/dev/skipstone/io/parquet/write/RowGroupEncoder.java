@@ -1,6 +1,7 @@
 package dev.skipstone.io.parquet.write;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.Reservation;
 import dev.skipstone.io.parquet.codec.Codecs;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.StoredField;
@@ -14,7 +15,8 @@ import java.util.function.Consumer;
 
 /**
  * Encodes and compresses rows into row groups, on one thread. This is nearly all the work of
- * writing, so each worker has its own, and they may feed one {@link ParquetWriter}.
+ * writing, so each worker has its own, and they may feed one {@link ParquetWriter}. When memory is
+ * short, row groups end early.
  */
 public final class RowGroupEncoder implements AutoCloseable {
   /** Sizes are checked after each step, so a page overshoots by at most this many rows. */
@@ -24,11 +26,13 @@ public final class RowGroupEncoder implements AutoCloseable {
   private final Context context;
   private final Consumer<EncodedRowGroup> output;
   private final Codecs codecs = new Codecs();
-  private final List<ChunkEncoder> chunks;
+  private final List<StoredField> fields;
+  private final Reservation memory;
+  private final List<ChunkEncoder> chunks = new ArrayList<>();
   private final List<Shredder> columns = new ArrayList<>();
   private final Slots step = new Slots();
   private int rows;
-  private long reserved;
+  private long prepaid;
 
   public RowGroupEncoder(
       List<StoredField> fields,
@@ -38,12 +42,24 @@ public final class RowGroupEncoder implements AutoCloseable {
     this.options = options;
     this.context = context;
     this.output = output;
+    this.fields = fields;
+    this.memory = new Reservation(context.memory(), "writing Parquet");
+    startAfresh();
+  }
+
+  /** Says that the caller has reserved this much memory on the encoder's behalf. */
+  public RowGroupEncoder prepaid(long bytes) {
+    prepaid = bytes;
+    return this;
+  }
+
+  private void startAfresh() {
+    chunks.clear();
+    columns.clear();
     ByteSink scratch = new ByteSink();
-    this.chunks =
-        new FileSchema(fields)
-            .leaves().stream()
-                .map(leaf -> new ChunkEncoder(leaf, options, codecs, scratch))
-                .toList();
+    new FileSchema(fields)
+        .leaves()
+        .forEach(leaf -> chunks.add(new ChunkEncoder(leaf, options, codecs, scratch)));
     Iterator<ChunkEncoder> leaves = chunks.iterator();
     for (StoredField field : fields) {
       columns.add(new Shredder(ColumnPath.of(field), field.nullable(), 0, 0, leaves));
@@ -83,15 +99,8 @@ public final class RowGroupEncoder implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e); // Only memory was written to.
     }
-    long more = retainedBytes() - reserved;
-    if (rows == options.rowGroupRows() || bytes >= options.rowGroupBytes()) {
+    if (rows == options.rowGroupRows() || bytes >= options.rowGroupBytes() || !fitsInMemory()) {
       flush();
-    } else if (more > 0) {
-      if (context.memory().tryReserve(more)) {
-        reserved += more;
-      } else {
-        flush();
-      }
     }
   }
 
@@ -110,31 +119,24 @@ public final class RowGroupEncoder implements AutoCloseable {
     }
     output.accept(new EncodedRowGroup(finished, rows));
     rows = 0;
-    long more = retainedBytes() - reserved;
-    if (more > 0) {
-      context.memory().reserve(more, "writing Parquet");
-      reserved += more;
+    if (!fitsInMemory()) {
+      startAfresh();
+      memory.close();
     }
   }
 
-  private long retainedBytes() {
+  private boolean fitsInMemory() {
     long bytes = 0;
     for (ChunkEncoder chunk : chunks) {
       bytes += chunk.retainedBytes();
     }
-    return bytes;
-  }
-
-  /** What the encoder has taken from the statement's memory. */
-  public long reservedBytes() {
-    return reserved;
+    return memory.tryResize(Math.max(0, bytes - prepaid));
   }
 
   /** Drops any rows that were not flushed. */
   @Override
   public void close() {
     codecs.close();
-    context.memory().release(reserved);
-    reserved = 0;
+    memory.close();
   }
 }

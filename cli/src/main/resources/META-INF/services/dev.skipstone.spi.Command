@@ -1,0 +1,1 @@
+dev.skipstone.cli.demo.Demo

@@ -1,0 +1,62 @@
+package dev.skipstone.layout;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.planner.commit.Transaction;
+import dev.skipstone.planner.table.TableRef;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The upkeep that follows each commit. The rows are safe by then, so a failure is only logged. */
+final class AfterCommit {
+  private static final Set<String> AUTO_COMPACT_ON = Set.of("true", "auto", "legacy");
+
+  private AfterCommit() {}
+
+  /** After rows were written to these partitions. */
+  static void ofWrite(
+      TableRef table,
+      Transaction committed,
+      Set<List<@Nullable Object>> partitions,
+      Context context) {
+    if (AUTO_COMPACT_ON.contains(
+        committed
+            .properties()
+            .getOrDefault("delta.autoOptimize.autoCompact", "")
+            .toLowerCase(Locale.ROOT))) {
+      attempt(
+          "compact",
+          table,
+          () -> TableOptimizer.autoCompact(table.open(context), partitions, context));
+    }
+    ofNewFiles(table, context);
+  }
+
+  /**
+   * Once for each statement that added files. What is derived from a table's files is refreshed
+   * here.
+   */
+  static void ofNewFiles(TableRef table, Context context) {
+    for (CommitListener listener :
+        ServiceLoader.load(CommitListener.class, CommitListener.class.getClassLoader())) {
+      attempt("refresh", table, () -> listener.committed(table.open(context), context));
+    }
+  }
+
+  private static void attempt(String what, TableRef table, Runnable step) {
+    try {
+      step.run();
+    } catch (SkipstoneException e) {
+      LoggerFactory.getLogger(AfterCommit.class)
+          .warn(
+              "Committed to {}, but could not {} it: {}",
+              table.locations().get(0),
+              what,
+              e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.skipstone.layout;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.parquet.write.ParquetWriter;
+import dev.skipstone.io.parquet.write.WriteOptions;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.layout.files.Encoders;
+import java.util.List;
+
+/** Writes rows to one Parquet file, which appears whole or not at all. */
+public final class ParquetExport {
+  private ParquetExport() {}
+
+  /** Encodes in parallel unless the rows keep an order, and returns how many there were. */
+  public static long write(
+      List<StoredField> columns,
+      BatchSource rows,
+      String path,
+      WriteOptions options,
+      Context context) {
+    try (ParquetWriter writer =
+            new ParquetWriter(context.storage().create(path, true), columns, options, context);
+        Encoders encoders = new Encoders(columns, options, 1, context)) {
+      encoders.drain(rows, writer::append);
+      context.checkCancelled();
+      return writer.finish().rows();
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.skipstone.layout;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.planner.commit.Transaction;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.eval.Evaluator;
+import dev.skipstone.scan.exec.MappedSource;
+import dev.skipstone.scan.function.Functions;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Matches incoming columns to a table's by name, and casts them. What the rows lack is null. */
+final class SchemaFit {
+  private final Transaction table;
+  private final boolean castsFreely;
+  private final Context context;
+
+  SchemaFit(Transaction table, boolean castsFreely, Context context) {
+    this.table = table;
+    this.castsFreely = castsFreely;
+    this.context = context;
+  }
+
+  /** The rows as the table's data columns, and after them its partition columns. */
+  BatchSource apply(List<Field> given, BatchSource rows) {
+    checkFields(given, table.columns(), "");
+    List<Expr.Column> inputs =
+        given.stream().map(field -> Expr.Column.fresh(field.name(), field.type())).toList();
+    List<StoredField> targets =
+        Stream.concat(table.dataColumns().stream(), table.partitionColumns().stream()).toList();
+    List<Expr> values = new ArrayList<>();
+    for (StoredField target : targets) {
+      int index = new DataType.Struct(given).indexOf(target.name());
+      values.add(
+          index < 0
+              ? new Expr.Literal(null, target.type())
+              : naming(
+                  target, () -> Functions.cast(inputs.get(index), target.type(), false, context)));
+    }
+    return new MappedSource(
+        rows,
+        () -> {
+          List<Evaluator> evaluators =
+              values.stream().map(value -> Evaluator.compile(value, inputs, context)).toList();
+          return batch ->
+              new Batch(
+                  IntStream.range(0, targets.size())
+                      .mapToObj(
+                          i -> naming(targets.get(i), () -> evaluators.get(i).evaluate(batch)))
+                      .toList(),
+                  batch.size());
+        });
+  }
+
+  private <T> T naming(StoredField column, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (SkipstoneException e) {
+      throw e.code()
+          .error(
+              "Cannot write column %s of %s: %s", column.name(), table.location(), e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  private void checkFields(List<Field> given, List<StoredField> wanted, String prefix) {
+    DataType.Struct known = new DataType.Struct(wanted.stream().map(StoredField::field).toList());
+    BitSet matched = new BitSet();
+    for (Field field : given) {
+      int index = known.indexOf(field.name());
+      if (index < 0) {
+        throw ErrorCode.UNKNOWN_COLUMN.error(
+            "Cannot write column %s: the table %s has no such column.%s Rename it with AS, or leave it out.",
+            prefix + field.name(),
+            table.location(),
+            Spelling.suggest(field.name(), wanted.stream().map(StoredField::name).toList()));
+      }
+      if (matched.get(index)) {
+        throw ErrorCode.INVALID_QUERY.error(
+            "Cannot write column %s twice. Leave one out.", prefix + field.name());
+      }
+      matched.set(index);
+      checkType(field.type(), wanted.get(index), prefix + field.name());
+    }
+  }
+
+  private void checkType(DataType given, StoredField wanted, String path) {
+    DataType type = wanted.type();
+    if (given instanceof DataType.Struct && type instanceof DataType.Struct) {
+      checkFields(given.children(), wanted.children(), path + ".");
+    } else if (given instanceof DataType.Repeated && given.getClass() == type.getClass()) {
+      for (int i = 0; i < given.children().size(); i++) {
+        checkType(
+            given.children().get(i).type(),
+            wanted.children().get(i),
+            path + "." + wanted.children().get(i).name());
+      }
+    } else if (!castsFreely && !fits(given, type)) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "Cannot write column %s: it is %s here, but %s in the table %s. Cast it.",
+          path, given, type, table.location());
+    }
+  }
+
+  /**
+   * Whether the values are of the same kind and keep their fractions. One that is too large still
+   * fails.
+   */
+  private static boolean fits(DataType given, DataType wanted) {
+    if (given.equals(wanted) || given == Primitive.NULL) {
+      return true;
+    }
+    if (wanted instanceof DataType.Decimal decimal) {
+      return given.isInteger()
+          || (given instanceof DataType.Decimal other && other.scale() <= decimal.scale());
+    }
+    return (wanted.isInteger() && given.isInteger())
+        || (wanted == Primitive.DOUBLE && given.isNumeric())
+        || (wanted.isTimestamp() && (given.isTimestamp() || given == Primitive.DATE));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.skipstone.layout.optimize;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.table.DataFile;
+import dev.skipstone.planner.table.FileIndex;
+import dev.skipstone.planner.table.FixedSnapshot;
+import dev.skipstone.planner.table.Snapshot;
+import dev.skipstone.scan.exec.Execution;
+import dev.skipstone.scan.plan.Plan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some files of one partition, by their positions in the table's index. */
+public record FileGroup(Snapshot table, List<@Nullable Object> partition, List<Integer> members)
+    implements FileIndex {
+  /** One group for each partition, its oldest file first. */
+  public static List<FileGroup> partitionsOf(Snapshot table) {
+    Map<List<@Nullable Object>, List<Integer>> groups = new LinkedHashMap<>();
+    List<DataFile> files =
+        IntStream.range(0, table.files().count()).mapToObj(table.files()::file).toList();
+    IntStream.range(0, files.size())
+        .boxed()
+        .sorted(Comparator.comparingLong(i -> files.get(i).info().modified()))
+        .forEachOrdered(
+            i ->
+                groups
+                    .computeIfAbsent(files.get(i).partitionValues(), partition -> new ArrayList<>())
+                    .add(i));
+    return groups.entrySet().stream()
+        .map(group -> new FileGroup(table, group.getKey(), group.getValue()))
+        .toList();
+  }
+
+  public FileGroup keep(java.util.function.Predicate<DataFile> test) {
+    return new FileGroup(
+        table, partition, members.stream().filter(i -> test.test(table.files().file(i))).toList());
+  }
+
+  public List<DataFile> files() {
+    return members.stream().map(table.files()::file).toList();
+  }
+
+  /** Reads these columns of the live rows. */
+  Execution scan(List<ColumnPath> columns, Context context) {
+    Map<Expr.Column, ColumnPath> paths = new LinkedHashMap<>();
+    columns.forEach(path -> paths.put(Expr.Column.fresh(path.toString(), path.type()), path));
+    Snapshot part =
+        new FixedSnapshot(
+            table.ref(),
+            table.location(),
+            table.id(),
+            table.version(),
+            table.columns(),
+            table.partitionColumns(),
+            table.properties(),
+            this);
+    return Execution.start(
+        new Plan.Scan(part, paths, Expr.Literal.TRUE, List.copyOf(paths.keySet())), context);
+  }
+
+  /** The columns that the files hold. */
+  List<StoredField> dataColumns() {
+    return table.columns().stream()
+        .filter(column -> !table.partitionColumns().contains(column))
+        .toList();
+  }
+
+  @Override
+  public int count() {
+    return members.size();
+  }
+
+  @Override
+  public DataFile file(int index) {
+    return table.files().file(members.get(index));
+  }
+
+  @Override
+  public long sizeOf(int index) {
+    return table.files().sizeOf(members.get(index));
+  }
+
+  @Override
+  public long totalBytes() {
+    return members.stream().mapToLong(table.files()::sizeOf).sum();
+  }
+
+  @Override
+  public long liveRows(int index) {
+    return table.files().liveRows(members.get(index));
+  }
+
+  /** A rewrite reads every row, so it has no use for statistics. */
+  @Override
+  public @Nullable Bounds bounds(ColumnPath column) {
+    return null;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.skipstone.planner.commit;
+
+import dev.skipstone.io.parquet.write.WrittenFile;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.planner.table.DataFile;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to a table. Nothing shows before the commit, and closing without one deletes the new
+ * files. Thread-safe.
+ */
+public interface Transaction extends AutoCloseable {
+  /** The table's normalised root. */
+  String location();
+
+  /** All columns in order, partition columns among them. */
+  List<StoredField> columns();
+
+  List<StoredField> partitionColumns();
+
+  /** The columns that data files hold. */
+  default List<StoredField> dataColumns() {
+    return columns().stream().filter(column -> !partitionColumns().contains(column)).toList();
+  }
+
+  Map<String, String> properties();
+
+  /** A path that no file has. Refuses values that the table cannot hold. */
+  String newFilePath(List<@Nullable Object> partitionValues);
+
+  void add(WrittenFile file, List<@Nullable Object> partitionValues, Map<String, String> tags);
+
+  /** Drops a file of the table, together with its record of deleted rows. */
+  void remove(DataFile file);
+
+  /** What a file of the table was tagged with when it was added. */
+  Map<String, String> tags(DataFile file);
+
+  /** Commits after any rivals that it does not conflict with, and returns the new version. */
+  long commit();
+
+  @Override
+  void close();
+}

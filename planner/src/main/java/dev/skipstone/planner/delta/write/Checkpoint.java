@@ -1,0 +1,171 @@
+package dev.skipstone.planner.delta.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.parquet.write.ParquetWriter;
+import dev.skipstone.io.parquet.write.WriteOptions;
+import dev.skipstone.io.storage.OutputFile;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.planner.delta.DeltaColumns;
+import dev.skipstone.planner.delta.StorageEngine;
+import io.delta.kernel.data.ColumnVector;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.TableConfig;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes a classic checkpoint from Kernel's replay of the log. Unlike Kernel's own, it deletes
+ * nothing.
+ */
+final class Checkpoint {
+  private static final StructType SCHEMA = SingleAction.CHECKPOINT_SCHEMA;
+  private static final int ADD = SCHEMA.indexOf("add");
+  private static final int REMOVE = SCHEMA.indexOf("remove");
+
+  private final List<StoredField> columns =
+      StoredField.of(
+          DeltaColumns.parse("a checkpoint", "none", SCHEMA.toJson()).stream()
+              .map(StoredField::field)
+              .toList());
+  private final Set<String> seenFiles = new HashSet<>();
+  private final long oldestTombstone;
+  private long actions;
+  private long adds;
+
+  private Checkpoint(SnapshotImpl snapshot) {
+    oldestTombstone =
+        System.currentTimeMillis()
+            - TableConfig.TOMBSTONE_RETENTION.fromMetadata(snapshot.getMetadata());
+  }
+
+  /** A checkpoint only saves time, so its failure must not make a commit look failed. */
+  static void tryWrite(String location, long version, Context context) {
+    try {
+      SnapshotImpl snapshot = DeltaCommitter.load(location, version, context);
+      new Checkpoint(snapshot).write(snapshot, location + "/_delta_log/", context);
+    } catch (IOException | RuntimeException e) {
+      LoggerFactory.getLogger(Checkpoint.class)
+          .warn(
+              "Version {} of {} is committed, but has no checkpoint: {}",
+              version,
+              location,
+              e.toString());
+    }
+  }
+
+  private void write(SnapshotImpl snapshot, String log, Context context) throws IOException {
+    String path =
+        String.format(Locale.ROOT, "%s%020d.checkpoint.parquet", log, snapshot.getVersion());
+    long bytes;
+    try (ParquetWriter writer =
+            new ParquetWriter(
+                context.storage().create(path, false), columns, WriteOptions.DEFAULTS, context);
+        CloseableIterator<FilteredColumnarBatch> batches =
+            snapshot.getCreateCheckpointIterator(new StorageEngine(context))) {
+      while (batches.hasNext()) {
+        writer.write(keptRows(batches.next()));
+      }
+      bytes = writer.finish().info().size();
+    }
+    try (OutputFile hint = context.storage().create(log + "_last_checkpoint", true)) {
+      hint.write(
+          LogJson.write(
+                  LogJson.object()
+                      .put("version", snapshot.getVersion())
+                      .put("size", actions)
+                      .put("sizeInBytes", bytes)
+                      .put("numOfAddFiles", adds))
+              .getBytes(UTF_8));
+      hint.commit();
+    }
+  }
+
+  private Batch keptRows(FilteredColumnarBatch batch) {
+    ColumnVector selected = batch.getSelectionVector().orElseThrow();
+    List<ColumnVector> vectors =
+        IntStream.range(0, columns.size()).mapToObj(batch.getData()::getColumnVector).toList();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (int row = 0; row < selected.getSize(); row++) {
+      boolean keep = selected.getBoolean(row);
+      if (!vectors.get(REMOVE).isNullAt(row)) {
+        // Kernel drops the tombstones of the previous checkpoint, but VACUUM goes by them.
+        ColumnVector deleted = field(vectors.get(REMOVE), "deletionTimestamp");
+        keep =
+            seenFiles.add(identity(vectors.get(REMOVE), row))
+                && !deleted.isNullAt(row)
+                && deleted.getLong(row) > oldestTombstone;
+      } else if (keep && !vectors.get(ADD).isNullAt(row)) {
+        seenFiles.add(identity(vectors.get(ADD), row));
+        adds++;
+      }
+      if (keep) {
+        int at = row;
+        rows.add(vectors.stream().map(vector -> box(vector, at)).toList());
+      }
+    }
+    actions += rows.size();
+    return Batch.of(columns.stream().map(StoredField::type).toList(), rows);
+  }
+
+  private static String identity(ColumnVector action, int row) {
+    DeletionVectorDescriptor deletes =
+        DeletionVectorDescriptor.fromColumnVector(field(action, "deletionVector"), row);
+    return field(action, "path").getString(row)
+        + (deletes == null ? "" : " " + deletes.getUniqueId());
+  }
+
+  private static ColumnVector field(ColumnVector struct, String name) {
+    return struct.getChild(((StructType) struct.getDataType()).indexOf(name));
+  }
+
+  /** One of Kernel's values as one of ours. */
+  private static @Nullable Object box(ColumnVector vector, int row) {
+    if (vector.isNullAt(row)) {
+      return null;
+    }
+    if (vector.getDataType() instanceof StructType struct) {
+      return IntStream.range(0, struct.length())
+          .mapToObj(i -> box(vector.getChild(i), row))
+          .toList();
+    }
+    Object value = VectorUtils.getValueAsObject(vector, vector.getDataType(), row);
+    if (value instanceof List<?> names) {
+      return names.stream().map(Checkpoint::boxScalar).toList();
+    }
+    if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .map(entry -> Arrays.asList(boxScalar(entry.getKey()), boxScalar(entry.getValue())))
+          .toList();
+    }
+    return boxScalar(value);
+  }
+
+  private static @Nullable Object boxScalar(@Nullable Object value) {
+    if (value instanceof Boolean flag) {
+      return flag ? 1L : 0L;
+    }
+    if (value instanceof Number number) {
+      return number.longValue();
+    }
+    return value == null ? null : Bytes.of((String) value);
+  }
+}

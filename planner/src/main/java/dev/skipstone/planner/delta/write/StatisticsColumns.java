@@ -1,0 +1,53 @@
+package dev.skipstone.planner.delta.write;
+
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.planner.commit.ColumnPaths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Chooses the leaves whose statistics go into the log, as the table's properties say. */
+final class StatisticsColumns {
+  private static final String NAMED = "delta.dataSkippingStatsColumns";
+  private static final String COUNTED = "delta.dataSkippingNumIndexedCols";
+  private static final String DEFAULT_COUNT = "32";
+
+  /** A name, perhaps in backquotes, and the dot that may follow it. */
+  private static final Pattern PART =
+      Pattern.compile("(?:`((?:[^`]|``)*+)`|([^`.,\\s]+))\\s*(\\.)?");
+
+  private StatisticsColumns() {}
+
+  static Stream<ColumnPath> of(Map<String, String> properties, List<StoredField> dataColumns) {
+    Stream<ColumnPath> leaves = ColumnPaths.leaves(dataColumns).stream();
+    String named = properties.get(NAMED);
+    if (named != null) {
+      List<List<String>> wanted = parse(named);
+      return leaves.filter(
+          leaf -> wanted.stream().anyMatch(names -> ColumnPaths.startsWith(leaf, names)));
+    }
+    int count = Integer.parseInt(properties.getOrDefault(COUNTED, DEFAULT_COUNT));
+    return leaves.limit(count < 0 ? Long.MAX_VALUE : count);
+  }
+
+  static void checkNames(Map<String, String> properties, List<StoredField> columns) {
+    parse(properties.getOrDefault(NAMED, "")).forEach(names -> ColumnPaths.find(columns, names));
+  }
+
+  private static List<List<String>> parse(String text) {
+    List<List<String>> paths = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    for (Matcher part = PART.matcher(text); part.find(); ) {
+      names.add(part.group(1) != null ? part.group(1).replace("``", "`") : part.group(2));
+      if (part.group(3) == null) {
+        paths.add(names);
+        names = new ArrayList<>();
+      }
+    }
+    return paths;
+  }
+}
