@@ -14,6 +14,7 @@ public record Batch(List<Vector> columns, int size) {
   /** What a reader returns when it has nothing yet. */
   public static final Batch EMPTY = new Batch(List.of(), 0);
 
+  private static final int[] ZEROS = new int[MAX_ROWS];
   private static final int[] EVERY_ROW = IntStream.range(0, MAX_ROWS).toArray();
 
   /** The positions 0, 1, 2 and so on, at least {@code count} of them. Must not be changed. */
@@ -43,6 +44,27 @@ public record Batch(List<Vector> columns, int size) {
       selected.add(columns.get(position));
     }
     return new Batch(selected, size);
+  }
+
+  /** Some rows, without copying a value. It shares {@code rows} and this batch's arrays. */
+  public Batch view(int[] rows, int count) {
+    List<Vector> views = new ArrayList<>(columns.size());
+    for (Vector column : columns) {
+      int[] ids = rows;
+      if (column instanceof DictionaryVector encoded) {
+        ids = new int[count];
+        for (int i = 0; i < count; i++) {
+          ids[i] = encoded.ids()[rows[i]];
+        }
+      }
+      views.add(new DictionaryVector(ids, column.flat(), count));
+    }
+    return new Batch(views, count);
+  }
+
+  /** At least {@code count} zeros. Must not be changed. */
+  public static int[] zeros(int count) {
+    return count <= MAX_ROWS ? ZEROS : new int[count];
   }
 
   /** A length for a scratch array: small for a small batch, and seldom outgrown. */

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * remember work per entry for as long as {@code ==} holds.
  */
 public final class DictionaryVector implements Vector {
-  private static final int[] ZEROS = new int[Batch.MAX_ROWS];
 
   private final int[] ids;
   private final FlatVector dictionary;
@@ -26,7 +25,7 @@ public final class DictionaryVector implements Vector {
 
   /** The only value of {@code single}, {@code size} times. */
   public static DictionaryVector repeat(FlatVector single, int size) {
-    return new DictionaryVector(size <= ZEROS.length ? ZEROS : new int[size], single, size);
+    return new DictionaryVector(Batch.zeros(size), single, size);
   }
 
   public static DictionaryVector constant(DataType type, @Nullable Object value, int size) {

@@ -1,10 +1,19 @@
 package dev.skipstone.scan.aggregate;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.function.FunctionDoc;
+import dev.skipstone.scan.function.Functions;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Binds calls of aggregate functions. */
 public final class Aggregates {
@@ -15,16 +24,102 @@ public final class Aggregates {
 
   /** Whether an aggregate has this name, in any case. */
   public static boolean isAggregate(String name) {
-    throw new UnsupportedOperationException();
+    return names().contains(name.toLowerCase(Locale.ROOT));
   }
 
   /** Every name, for suggestions and completion. */
   public static Set<String> names() {
-    throw new UnsupportedOperationException();
+    return AggregateFunction.allNames();
+  }
+
+  /** The examples use the numeric columns {@code x} and {@code y}. */
+  public static List<FunctionDoc> docs() {
+    List<FunctionDoc> docs = new ArrayList<>();
+    for (AggregateFunction function : AggregateFunction.values()) {
+      String name = function.names.get(0);
+      Signature signature = function.signature;
+      docs.add(
+          new FunctionDoc(
+              "Aggregate",
+              function.names,
+              List.of(name + "(" + signature.parameters + ") -> " + signature.result),
+              function.description,
+              name + "(" + signature.exampleArguments + ")"));
+    }
+    return docs;
   }
 
   /** Resolves a call. Arguments that come back as literals stay literals in the plan. */
   public static Bound resolve(String name, List<Expr> arguments, Context context) {
-    throw new UnsupportedOperationException();
+    AggregateFunction function = AggregateFunction.named(name);
+    Signature signature = function.signature;
+    if (arguments.size() < signature.fewestArguments
+        || arguments.size() > signature.mostArguments) {
+      throw mismatch(name, signature, arguments);
+    }
+    List<Expr> bound = new ArrayList<>();
+    for (Expr argument : arguments.subList(0, Math.min(arguments.size(), signature.rowArguments))) {
+      DataType type = signature.accept(argument.type());
+      if (type == null) {
+        throw mismatch(name, signature, arguments);
+      }
+      Expr cast =
+          type.equals(argument.type()) ? argument : Functions.cast(argument, type, false, context);
+      bound.add(
+          signature == Signature.POSITIVE_NUMBER
+              ? Functions.call("ln", List.of(cast), context)
+              : cast);
+    }
+    if (arguments.size() > bound.size() && signature != Signature.APPROXIMATE_COUNT) {
+      bound.add(constant(name, signature, arguments.get(bound.size()), context));
+    }
+    return new Bound(function.names.get(0), bound, signature.resultFor(bound));
+  }
+
+  private static Expr constant(String name, Signature signature, Expr argument, Context context) {
+    if (signature == Signature.TEXT) {
+      return literal(name, "separator", argument, Primitive.VARCHAR, context);
+    }
+    if (signature == Signature.EXTREME || signature == Signature.VALUE_BY_KEY) {
+      Expr.Literal count = literal(name, "number of values", argument, Primitive.BIGINT, context);
+      if (!(count.value() instanceof Long n && n > 0)) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "The number of values for %s must be above 0.", name);
+      }
+      return count;
+    }
+    DataType type =
+        argument.type().isNested() ? new DataType.ListOf(Primitive.DOUBLE) : Primitive.DOUBLE;
+    Expr.Literal fractions = literal(name, "fraction", argument, type, context);
+    for (Object fraction :
+        fractions.value() instanceof List<?> list
+            ? list
+            : Collections.singletonList(fractions.value())) {
+      if (!(fraction instanceof Double number && Math.abs(number) <= 1)) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "The fraction for %s must be from 0 to 1, such as 0.95, but is %s.", name, fraction);
+      }
+    }
+    return fractions;
+  }
+
+  private static Expr.Literal literal(
+      String name, String role, Expr argument, DataType type, Context context) {
+    if (argument instanceof Expr.Literal
+        && Functions.cast(argument, type, false, context) instanceof Expr.Literal literal) {
+      return literal;
+    }
+    throw ErrorCode.INVALID_ARGUMENT.error("The %s for %s must be a constant.", role, name);
+  }
+
+  private static SkipstoneException mismatch(
+      String name, Signature signature, List<Expr> arguments) {
+    return ErrorCode.TYPE_MISMATCH.error(
+        "Cannot call %s(%s): it takes (%s). Change or cast the arguments.",
+        name,
+        arguments.stream()
+            .map(argument -> argument.type().toString())
+            .collect(Collectors.joining(", ")),
+        signature.parameters);
   }
 }

@@ -1,4 +1,4 @@
-/** Aggregate functions, and the hash aggregation that runs them in parallel. */
+/** The aggregate functions: their names, their types, and their states for many groups at once. */
 @NullMarked
 package dev.skipstone.scan.aggregate;
 

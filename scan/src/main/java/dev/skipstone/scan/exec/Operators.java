@@ -6,6 +6,7 @@ import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.group.AggregateSource;
 import dev.skipstone.scan.join.JoinSource;
 import dev.skipstone.scan.join.RetainedRows;
 import dev.skipstone.scan.plan.Plan;
@@ -123,6 +124,9 @@ public final class Operators implements AutoCloseable {
     if (plan instanceof Plan.Sort sort) {
       RowOrder order = RowOrder.of(sort.keys(), sort.outputs());
       return new SortSource(open(sort.input()), Columns.types(sort.outputs()), order, context);
+    }
+    if (plan instanceof Plan.Aggregate aggregate) {
+      return new AggregateSource(aggregate, this);
     }
     if (plan instanceof Plan.Values values) {
       return values(values);

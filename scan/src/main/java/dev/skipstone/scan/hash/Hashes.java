@@ -23,12 +23,28 @@ public final class Hashes {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   /** Differs between processes, so that nobody can prepare data whose keys all collide. */
-  private static final long SEED = mix(System.nanoTime());
+  private static final long PROCESS_SEED = mix(System.nanoTime());
 
-  private static final Hasher64 BYTES = Hashing.wyhashFinal4(SEED);
-  private static final long NULL = mix(SEED);
+  private static final Hasher64 PROCESS_STRINGS = Hashing.wyhashFinal4(PROCESS_SEED);
+
+  private final long seed;
+  private final Hasher64 strings;
 
   private long[] hashes = new long[0];
+
+  public Hashes() {
+    this(PROCESS_SEED, PROCESS_STRINGS);
+  }
+
+  private Hashes(long seed, Hasher64 strings) {
+    this.seed = seed;
+    this.strings = strings;
+  }
+
+  /** Hashes that are the same in every process, for estimates that should not vary between runs. */
+  public static Hashes repeatable() {
+    return new Hashes(GOLDEN_RATIO, Hashing.wyhashFinal4());
+  }
 
   /** A hash for each row, valid until the next call. */
   public long[] of(Batch keys) {
@@ -36,7 +52,7 @@ public final class Hashes {
     if (hashes.length < count) {
       hashes = new long[Batch.capacityFor(count)];
     }
-    Arrays.fill(hashes, 0, count, SEED);
+    Arrays.fill(hashes, 0, count, seed);
     for (Vector column : keys.columns()) {
       add(column, count, hashes);
     }
@@ -44,11 +60,11 @@ public final class Hashes {
   }
 
   /** The hash of one value. */
-  public static long of(Vector column, int row) {
-    return mix(SEED + word(column.flat(), column.flatRow(row)));
+  private long of(Vector column, int row) {
+    return mix(seed + word(column.flat(), column.flatRow(row)));
   }
 
-  private static void add(Vector column, int count, long[] hashes) {
+  private void add(Vector column, int count, long[] hashes) {
     FlatVector flat = column.flat();
     int[] rows = column.flatRows();
     if (flat instanceof LongVector longs && !flat.mayHaveNulls()) {
@@ -67,14 +83,14 @@ public final class Hashes {
     }
   }
 
-  private static long word(BytesVector bytes, int row) {
+  private long word(BytesVector bytes, int row) {
     int start = bytes.starts()[row];
-    return BYTES.hashBytesToLong(bytes.data(), start, bytes.ends()[row] - start);
+    return strings.hashBytesToLong(bytes.data(), start, bytes.ends()[row] - start);
   }
 
-  private static long word(FlatVector values, int row) {
+  private long word(FlatVector values, int row) {
     if (values.isNull(row)) {
-      return NULL;
+      return mix(seed);
     }
     if (values instanceof LongVector longs) {
       return longs.values()[row];
@@ -91,7 +107,7 @@ public final class Hashes {
           ? mix(span.totalDays()) + span.microsOfDay()
           : value.hashCode();
     }
-    long hash = SEED;
+    long hash = seed;
     if (values instanceof ListVector lists) {
       for (int i = lists.offsets()[row]; i < lists.offsets()[row + 1]; i++) {
         hash = mix(hash + of(lists.elements(), i));

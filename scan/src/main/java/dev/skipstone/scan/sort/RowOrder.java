@@ -7,6 +7,7 @@ import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.scan.plan.SortKey;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /** An ORDER BY over the columns of batches. */
@@ -23,7 +24,19 @@ public record RowOrder(List<Key> keys) {
   }
 
   public int compare(Batch left, int leftRow, Batch right, int rightRow) {
-    return compareFrom(0, left, leftRow, right, rightRow);
+
+    for (int i = 0; i < keys.size(); i++) {
+      Key key = keys.get(i);
+      Vector a = left.column(key.column());
+      Vector b = right.column(key.column());
+      int order = Rows.compare(a, leftRow, b, rightRow);
+      if (order != 0) {
+        boolean reversed =
+            (a.isNull(leftRow) || b.isNull(rightRow)) ? key.nullsFirst() : key.descending();
+        return reversed ? -order : order;
+      }
+    }
+    return 0;
   }
 
   /** The batch's rows in order. Ties keep their order. */
@@ -38,18 +51,8 @@ public record RowOrder(List<Key> keys) {
     new RowSorter(this, batch, rows, count).sortByKey(0, 0, count);
   }
 
-  int compareFrom(int firstKey, Batch left, int leftRow, Batch right, int rightRow) {
-    for (int i = firstKey; i < keys.size(); i++) {
-      Key key = keys.get(i);
-      Vector a = left.column(key.column());
-      Vector b = right.column(key.column());
-      int order = Rows.compare(a, leftRow, b, rightRow);
-      if (order != 0) {
-        boolean reversed =
-            (a.isNull(leftRow) || b.isNull(rightRow)) ? key.nullsFirst() : key.descending();
-        return reversed ? -order : order;
-      }
-    }
-    return 0;
+  /** Compares the rows of one batch, by position. */
+  public Comparator<Integer> over(Batch batch) {
+    return (left, right) -> compare(batch, left, batch, right);
   }
 }

@@ -40,7 +40,7 @@ final class RowSorter {
     RowOrder.Key key = order.keys().get(index);
     Vector column = batch.column(key.column());
     if (!SortWords.existFor(column)) {
-      sortByComparing(index, from, to);
+      sortByComparing(from, to);
     } else if (!column.mayHaveNulls()) {
       sortByWords(index, 0, from, to);
     } else if (key.nullsFirst()) {
@@ -70,7 +70,7 @@ final class RowSorter {
 
   private void sortByWords(int index, int offset, int from, int to) {
     if (offset >= MOST_RADIX_BYTES) {
-      sortByComparing(index, from, to);
+      sortByComparing(from, to);
       return;
     }
     RowOrder.Key key = order.keys().get(index);
@@ -171,10 +171,10 @@ final class RowSorter {
     }
   }
 
-  private void sortByComparing(int index, int from, int to) {
+  private void sortByComparing(int from, int to) {
     Integer[] boxed = new Integer[to - from];
     Arrays.setAll(boxed, i -> rows[from + i]);
-    Arrays.sort(boxed, (left, right) -> order.compareFrom(index, batch, left, batch, right));
+    Arrays.sort(boxed, order.over(batch));
     for (int i = 0; i < boxed.length; i++) {
       rows[from + i] = boxed[i];
     }

@@ -56,9 +56,17 @@ public final class TopKSource extends BlockingSource {
     this.leading = order.keys().get(0);
     this.wanted = wanted;
     this.context = operators.context();
+    Plan below = sort.input();
+    while (below instanceof Plan.Project project) {
+      below = project.input();
+    }
     for (ScanColumn scan : scans) {
-      scan.scan()
-          .visitInOrderOf(new SortKey(scan.column(), first.descending(), first.nullsFirst()));
+      SortKey key = new SortKey(scan.column(), first.descending(), first.nullsFirst());
+      if (below instanceof Plan.Scan) {
+        scan.scan().keepBest(key, wanted);
+      } else {
+        scan.scan().visitInOrderOf(key);
+      }
     }
   }
 

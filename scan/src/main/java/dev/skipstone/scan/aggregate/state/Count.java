@@ -1,0 +1,65 @@
+package dev.skipstone.scan.aggregate.state;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.LongBuilder;
+import dev.skipstone.io.vector.LongVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.List;
+
+/** The number of rows in each group. */
+public final class Count implements Accumulator {
+  private long[] counts = new long[0];
+
+  long of(int group) {
+    return counts[group];
+  }
+
+  @Override
+  public void resize(int capacity) {
+    counts = Arrays.copyOf(counts, capacity);
+  }
+
+  @Override
+  public void add(Batch arguments, int[] groups) {
+    long[] totals = counts;
+    for (int i = 0, rows = arguments.size(); i < rows; i++) {
+      totals[groups[i]]++;
+    }
+  }
+
+  @Override
+  public void addAll(Batch arguments) {
+    counts[0] += arguments.size();
+  }
+
+  @Override
+  public List<DataType> stateTypes() {
+    return List.of(DataType.Primitive.BIGINT);
+  }
+
+  @Override
+  public List<Vector> state(int groups) {
+    return List.of(new LongVector(counts, null, groups));
+  }
+
+  @Override
+  public void merge(Batch state, int[] rows, int[] groups, int count) {
+    long[] others = Words.longs(state.column(0));
+    for (int i = 0; i < count; i++) {
+      counts[groups[i]] += others[rows[i]];
+    }
+  }
+
+  @Override
+  public void result(int group, VectorBuilder out) {
+    ((LongBuilder) out).appendLong(counts[group]);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 8L * counts.length;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.skipstone.scan.aggregate.state;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Layout;
+import dev.skipstone.io.type.Numbers;
+import dev.skipstone.io.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** SUM and AVG: a count, which is the first column of the state, and a total. */
+public abstract class Sum implements Accumulator {
+  final DataType result;
+  final boolean averages;
+  long[] counts = new long[0];
+
+  Sum(DataType result, boolean averages) {
+    this.result = result;
+    this.averages = averages;
+  }
+
+  public static Accumulator of(DataType input, DataType result, boolean averages) {
+    if (input.layout() == Layout.LONG) {
+      return new IntegerSum(input, result, averages);
+    }
+    return input.layout() == Layout.DOUBLE
+        ? new DoubleSum(averages)
+        : new WideSum(input, result, averages);
+  }
+
+  /** Appends the result of a group that has rows. */
+  abstract void total(int group, VectorBuilder out);
+
+  @Override
+  public final void result(int group, VectorBuilder out) {
+    if (counts[group] == 0) {
+      out.appendNull();
+    } else {
+      total(group, out);
+    }
+  }
+
+  /** The result for an exact total, in which times and intervals are microseconds. */
+  final Object finish(BigDecimal total, long count) {
+    BigDecimal divisor = BigDecimal.valueOf(averages ? count : 1);
+    if (result == Primitive.DOUBLE) {
+      return total.divide(divisor, MathContext.DECIMAL128).doubleValue();
+    }
+    if (result instanceof DataType.Decimal decimal) {
+      Object fitted = Numbers.fit(total, decimal);
+      if (fitted != null) {
+        return fitted;
+      }
+    } else {
+      BigInteger whole = total.divide(divisor, 0, RoundingMode.HALF_UP).toBigInteger();
+      if (whole.bitLength() < Long.SIZE) {
+        return result == Primitive.INTERVAL
+            ? Spans.ofMicros(whole.longValue())
+            : (Object) whole.longValue();
+      }
+    }
+    throw ErrorCode.OVERFLOW.error(
+        "The sum %s does not fit in %s. Cast the values to a wider type, such as DOUBLE.",
+        total.toPlainString(), result);
+  }
+}

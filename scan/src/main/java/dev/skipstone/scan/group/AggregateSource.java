@@ -1,0 +1,160 @@
+package dev.skipstone.scan.group;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.aggregate.Aggregator;
+import dev.skipstone.scan.exec.BlockingSource;
+import dev.skipstone.scan.exec.Columns;
+import dev.skipstone.scan.exec.Operators;
+import dev.skipstone.scan.plan.AggregateCall;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.pool.Sink;
+import dev.skipstone.scan.pool.Workers;
+import dev.skipstone.scan.table.TableScan;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Plan.Aggregate}. */
+public final class AggregateSource extends BlockingSource {
+  private final Plan.Aggregate plan;
+  private final BatchSource input;
+  private final Context context;
+  private final List<DistinctSet> distinctSets = new ArrayList<>();
+
+  /** The calls as their aggregators see them, each with the columns that it is fed. */
+  private final List<AggregateCall> calls = new ArrayList<>();
+
+  private final List<List<Expr.Column>> callInputs = new ArrayList<>();
+  private final List<Integer> directCalls = new ArrayList<>();
+  private final Grouping groups;
+
+  public AggregateSource(Plan.Aggregate plan, Operators operators) {
+    this.plan = plan;
+    this.input = operators.open(plan.input());
+    this.context = operators.context();
+    List<DataType> resultTypes = new ArrayList<>();
+    for (AggregateCall call : plan.calls()) {
+      route(call);
+      resultTypes.add(call.output().type());
+    }
+    this.groups =
+        new Grouping(Columns.types(plan.keys()), resultTypes, this::newAggregators, context);
+  }
+
+  @Override
+  protected BatchSource prepare() {
+    if (plan.input() instanceof Plan.Scan scan
+        && distinctSets.isEmpty()
+        && TableScan.canSummarise(scan, plan.keys(), calls)) {
+      Batch summaries = ((TableScan) input).takeSummaries(plan.keys(), calls);
+      if (summaries.size() > 0) {
+        groups.part(0).addResults(summaries);
+      }
+    }
+    drain(input, this::newInputSink);
+    for (DistinctSet set : distinctSets) {
+      drain(set.rows.finish(), worker -> newGroupSink(worker, set.columns, set.calls));
+      set.rows.close();
+    }
+    return groups.finish();
+  }
+
+  @Override
+  protected void release() {
+    distinctSets.forEach(set -> set.rows.close());
+    groups.close();
+  }
+
+  /** Decides whether a call is fed by the input or by a distinct set. */
+  private void route(AggregateCall call) {
+    Set<Expr.Column> arguments = new LinkedHashSet<>();
+    for (Expr argument : call.arguments()) {
+      arguments.addAll(argument.columns());
+    }
+    if (call.distinct() && call.order().isEmpty() && !arguments.isEmpty()) {
+      DistinctSet set = distinctSet(arguments, call.filter());
+      set.calls.add(calls.size());
+      calls.add(
+          new AggregateCall(
+              call.function(), call.arguments(), false, null, List.of(), call.output()));
+      callInputs.add(set.columns);
+    } else {
+      directCalls.add(calls.size());
+      calls.add(
+          countsEveryRow(call)
+              ? new AggregateCall(
+                  call.function(), List.of(), false, call.filter(), List.of(), call.output())
+              : call);
+      callInputs.add(plan.input().outputs());
+    }
+  }
+
+  /** COUNT(1) is COUNT(*), which metadata can answer. */
+  private static boolean countsEveryRow(AggregateCall call) {
+    return call.function().equals("count")
+        && !call.distinct()
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof Expr.Literal literal
+        && literal.value() != null;
+  }
+
+  private DistinctSet distinctSet(Set<Expr.Column> arguments, Expr.@Nullable Column filter) {
+    Set<Expr.Column> unique = new LinkedHashSet<>(plan.keys());
+    unique.addAll(arguments);
+    List<Expr.Column> columns = List.copyOf(unique);
+    for (DistinctSet set : distinctSets) {
+      if (set.columns.equals(columns) && Objects.equals(set.filter, filter)) {
+        return set;
+      }
+    }
+    DistinctSet set = new DistinctSet(columns, filter, context);
+    distinctSets.add(set);
+    return set;
+  }
+
+  private List<Aggregator> newAggregators() {
+    List<Aggregator> aggregators = new ArrayList<>();
+    for (int i = 0; i < calls.size(); i++) {
+      aggregators.add(Aggregator.of(calls.get(i), callInputs.get(i)));
+    }
+    return aggregators;
+  }
+
+  private void drain(BatchSource source, IntFunction<Sink> newSink) {
+    AtomicInteger workers = new AtomicInteger();
+    Workers.drain(source, context, () -> newSink.apply(workers.getAndIncrement()));
+  }
+
+  private Sink newInputSink(int worker) {
+    List<Expr.Column> inputs = plan.input().outputs();
+    List<Sink> sinks = new ArrayList<>();
+    boolean setsFindEveryGroup = false;
+    for (DistinctSet set : distinctSets) {
+      sinks.add(set.newSink(worker, inputs));
+      setsFindEveryGroup |= set.filter == null;
+    }
+    if (!directCalls.isEmpty() || !setsFindEveryGroup) {
+      sinks.add(newGroupSink(worker, inputs, directCalls));
+    }
+    return sinks.size() == 1 ? sinks.get(0) : batch -> sinks.forEach(sink -> sink.accept(batch));
+  }
+
+  private Sink newGroupSink(int worker, List<Expr.Column> inputs, List<Integer> fedCalls) {
+    Grouping.Part part = groups.part(worker);
+    int[] keys = Columns.positions(plan.keys(), inputs);
+    int[] aggregates = new int[fedCalls.size()];
+    for (int i = 0; i < aggregates.length; i++) {
+      aggregates[i] = fedCalls.get(i);
+    }
+    return batch -> part.add(batch.select(keys), batch, aggregates);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.skipstone.scan.group;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchGather;
+import dev.skipstone.io.vector.Selections;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.exec.Columns;
+import dev.skipstone.scan.pool.Sink;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The DISTINCT calls that share their arguments and filter. Grouping by the keys and those
+ * arguments removes the duplicates, in parallel and within the memory limit; the calls then see
+ * what is left.
+ */
+final class DistinctSet {
+  /** The keys, then the arguments. */
+  final List<Expr.Column> columns;
+
+  final Expr.@Nullable Column filter;
+  final Grouping rows;
+
+  /** The positions of the calls in their aggregate. */
+  final List<Integer> calls = new ArrayList<>();
+
+  DistinctSet(List<Expr.Column> columns, Expr.@Nullable Column filter, Context context) {
+    this.columns = columns;
+    this.filter = filter;
+    this.rows = new Grouping(Columns.types(columns), List.of(), List::of, context);
+  }
+
+  /** Takes one worker's batches, whose columns are {@code inputs}. */
+  Sink newSink(int worker, List<Expr.Column> inputs) {
+    Grouping.Part part = rows.part(worker);
+    int[] positions = Columns.positions(columns, inputs);
+    int[] noAggregates = {};
+    if (filter == null) {
+      return batch -> part.add(batch.select(positions), batch, noAggregates);
+    }
+    int condition = inputs.indexOf(filter);
+    BatchGather gather = new BatchGather(Columns.types(columns));
+    return batch -> {
+      int[] everyRow = Batch.everyRow(batch.size());
+      int[] kept = Arrays.copyOf(everyRow, batch.size());
+      int count = Selections.keepTrue(batch.column(condition), everyRow, kept, batch.size());
+      part.add(gather.rows(batch.select(positions), kept, count), batch, noAggregates);
+    };
+  }
+}

@@ -1,0 +1,122 @@
+package dev.skipstone.scan.group;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchGather;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import dev.skipstone.scan.aggregate.Aggregator;
+import dev.skipstone.scan.hash.KeyTable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keys and the aggregates' states for them. Without keys there is always one group. */
+final class GroupTable {
+  private final List<DataType> keyTypes;
+  private final KeyTable keys;
+  private final List<Aggregator> aggregators;
+  private int[] groups = new int[0];
+
+  GroupTable(List<DataType> keyTypes, List<Aggregator> aggregators) {
+    this.keyTypes = keyTypes;
+    this.keys = new KeyTable(keyTypes);
+    this.aggregators = aggregators;
+    resizeAggregators();
+  }
+
+  int size() {
+    return keyTypes.isEmpty() ? 1 : keys.size();
+  }
+
+  void expect(int more) {
+    keys.expect(more);
+  }
+
+  /** Adds rows, whose keys are given apart, to some of the aggregates. */
+  void add(Batch rowKeys, Batch rows, int[] aggregates) {
+    if (keyTypes.isEmpty()) {
+      for (int aggregate : aggregates) {
+        aggregators.get(aggregate).addAll(rows);
+      }
+      return;
+    }
+    findGroups(rowKeys);
+    for (int aggregate : aggregates) {
+      aggregators.get(aggregate).add(rows, groups);
+    }
+  }
+
+  /** Adds rows of keys and then a result of each aggregate. */
+  void addResults(Batch results) {
+    findGroups(columns(results, 0, keyTypes.size()));
+    for (int i = 0; i < aggregators.size(); i++) {
+      aggregators.get(i).addResults(results.column(keyTypes.size() + i), groups);
+    }
+  }
+
+  List<DataType> stateTypes() {
+    List<DataType> types = new ArrayList<>(keyTypes);
+    aggregators.forEach(aggregator -> types.addAll(aggregator.stateTypes()));
+    return types;
+  }
+
+  Batch keys() {
+    return new Batch(keys.keys().columns(), size());
+  }
+
+  /** A row for each group: the keys, then every aggregate's state. */
+  Batch state() {
+    List<Vector> columns = new ArrayList<>(keys.keys().columns());
+    for (Aggregator aggregator : aggregators) {
+      columns.addAll(aggregator.state().columns());
+    }
+    return new Batch(columns, size());
+  }
+
+  /** Adds some rows of another table's {@link #state}. */
+  void merge(Batch state, int[] rows, int count, BatchGather keyGather) {
+    findGroups(keyGather.rows(state, rows, count));
+    int column = keyTypes.size();
+    for (Aggregator aggregator : aggregators) {
+      int width = aggregator.stateTypes().size();
+      aggregator.merge(columns(state, column, width), rows, groups, count);
+      column += width;
+    }
+  }
+
+  /** Appends one aggregate's results for a range of groups. */
+  void results(int aggregate, int from, int to, VectorBuilder out) {
+    Aggregator aggregator = aggregators.get(aggregate);
+    for (int group = from; group < to; group++) {
+      aggregator.result(group, out);
+    }
+  }
+
+  long retainedBytes() {
+    long bytes = keys.retainedBytes();
+    for (Aggregator aggregator : aggregators) {
+      bytes += aggregator.retainedBytes();
+    }
+    return bytes;
+  }
+
+  private void findGroups(Batch rowKeys) {
+    if (groups.length < rowKeys.size()) {
+      groups = new int[Batch.capacityFor(rowKeys.size())];
+    }
+    if (!keyTypes.isEmpty()) {
+      keys.insert(rowKeys, groups);
+      resizeAggregators();
+    }
+  }
+
+  private void resizeAggregators() {
+    for (Aggregator aggregator : aggregators) {
+      aggregator.resize(size());
+    }
+  }
+
+  private static Batch columns(Batch batch, int from, int count) {
+    return new Batch(batch.columns().subList(from, from + count), batch.size());
+  }
+}
