@@ -1,5 +1,6 @@
 package dev.skipstone.planner.predicate;
 
+import dev.skipstone.io.type.Bytes;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.ValueSet;
@@ -104,6 +105,21 @@ public sealed interface Predicate extends Serializable {
 
   /** IS NULL or IS NOT NULL. */
   record Nullness(ColumnPath column, boolean isNull) implements ColumnTest {}
+
+  /**
+   * What an {@link Opaque} test implies, in terms that only an index can use. A hint is never
+   * tested on rows.
+   */
+  sealed interface Hint extends ColumnTest {}
+
+  /** The value, or for a list one of its elements, is among these, ignoring case. */
+  record Holds(ColumnPath column, List<Object> values) implements Hint {}
+
+  /** The text contains each of the fragments, ignoring case. */
+  record Contains(ColumnPath column, List<Bytes> fragments) implements Hint {}
+
+  /** The text is an address in this range, whose ends have 4 or 16 bytes. */
+  record InSubnet(ColumnPath column, Bytes first, Bytes last) implements Hint {}
 
   /**
    * An expression that only its values can decide.

@@ -1,8 +1,9 @@
 package dev.skipstone.planner.prune;
 
+import dev.skipstone.io.Context;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.settings.SkippingStage;
-import dev.skipstone.io.zone.RowRanges;
+import dev.skipstone.planner.index.IndexEvidence;
 import dev.skipstone.planner.predicate.BoundsEvidence;
 import dev.skipstone.planner.predicate.Evidence;
 import dev.skipstone.planner.predicate.Judgement;
@@ -16,6 +17,7 @@ import java.util.BitSet;
 public final class FileSelection {
   private final Snapshot table;
   private final Judgement judgement;
+  private final IndexEvidence indexes;
   private final Funnel funnel = new Funnel();
 
   /**
@@ -24,7 +26,9 @@ public final class FileSelection {
    * @param partitionExpressions decides opaque tests of partition columns, which takes an evaluator
    */
   public FileSelection(
-      Snapshot table, Predicate predicate, Evidence partitionExpressions, Settings settings) {
+      Snapshot table, Predicate predicate, Evidence partitionExpressions, Context context) {
+    Settings settings = context.settings();
+    this.indexes = new IndexEvidence(table, context);
     this.table = table;
     this.judgement = new Judgement(predicate, table.files().count());
     if (predicate.isNever()) {
@@ -38,6 +42,15 @@ public final class FileSelection {
     if (settings.skips(SkippingStage.FILE_STATISTICS)) {
       prune(SkippingStage.FILE_STATISTICS, statistics(false));
     }
+  }
+
+  /** Goes on to prune by the table's indexes, which takes reads of its own. */
+  public void consultIndexes() {
+    prune(SkippingStage.INDEXES, indexes);
+  }
+
+  public IndexEvidence indexes() {
+    return indexes;
   }
 
   /** Positions in the snapshot's {@link FileIndex}. */
@@ -54,7 +67,8 @@ public final class FileSelection {
   }
 
   public PlannedFile plan(int file) {
-    return new PlannedFile(table.files().file(file), residual(file), RowRanges.ALL);
+    Predicate residual = residual(file);
+    return new PlannedFile(table.files().file(file), residual, indexes.rows(file, residual));
   }
 
   public Funnel funnel() {

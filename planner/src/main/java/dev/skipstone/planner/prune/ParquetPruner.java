@@ -1,8 +1,10 @@
 package dev.skipstone.planner.prune;
 
+import dev.skipstone.io.Context;
 import dev.skipstone.io.parquet.ParquetColumn;
 import dev.skipstone.io.parquet.ParquetColumn.Pages;
 import dev.skipstone.io.parquet.ParquetFile;
+import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.settings.SkippingStage;
 import dev.skipstone.io.type.ColumnPath;
@@ -21,6 +23,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Rules out row groups and pages of one open file from its footer, blooms and page index. */
@@ -34,6 +37,26 @@ public final class ParquetPruner {
     this.file = file;
     this.partitionColumns = partitionColumns;
     this.settings = settings;
+  }
+
+  /** Narrows a file's rows by all of its own metadata, without decoding any. */
+  public static PlannedFile narrow(
+      PlannedFile planned, List<StoredField> partitionColumns, Context context) {
+    if (planned.residual().isAlways()) {
+      return planned;
+    }
+    try (ReadBuffers buffers = new ReadBuffers();
+        ParquetFile file = ParquetFile.open(planned.file().info(), context, buffers)) {
+      ParquetPruner pruner = new ParquetPruner(file, partitionColumns, context.settings());
+      RowRanges rows = RowRanges.NONE;
+      for (RowGroup group :
+          pruner.rowGroups(planned.residual(), planned.rows(), (stage, index) -> {})) {
+        rows =
+            rows.union(
+                group.rows().intersect(pruner.pages(group.index(), group.residual()).rows()));
+      }
+      return new PlannedFile(planned.file(), planned.residual(), rows);
+    }
   }
 
   /** A column of the file, or null for a partition column: the file has no say on those. */
@@ -56,9 +79,7 @@ public final class ParquetPruner {
    * @param onRuledOut hears of each of the others, with the stage that removed it
    */
   public List<RowGroup> rowGroups(
-      Predicate predicate,
-      RowRanges rows,
-      java.util.function.ObjIntConsumer<SkippingStage> onRuledOut) {
+      Predicate predicate, RowRanges rows, ObjIntConsumer<SkippingStage> onRuledOut) {
     BitSet open = new BitSet();
     for (int group = 0; group < file.rowGroupCount(); group++) {
       long start = file.firstRow(group);

@@ -118,7 +118,7 @@ public final class TableScan implements BatchSource {
 
   /** Guesses how many rows a scan yields, from the files that survive pruning. */
   public static long estimateRows(Plan.Scan scan, Context context) {
-    return RowEstimate.of(scan.table().files(), new TableScan(scan, context).selection());
+    return RowEstimate.of(scan.table().files(), new TableScan(scan, context).byStatistics());
   }
 
   /** The files that survive the table's own metadata. No data file is opened. */
@@ -180,15 +180,18 @@ public final class TableScan implements BatchSource {
   private FileSelection selection() {
     if (selection == null) {
       long start = System.nanoTime();
-      selection =
-          new FileSelection(
-              scan.table(),
-              predicate,
-              new PartitionExpressions(scan.table(), context),
-              context.settings());
+      selection = byStatistics();
+      if (context.settings().skips(SkippingStage.INDEXES)) {
+        selection.consultIndexes();
+      }
       planningNanos += System.nanoTime() - start;
     }
     return selection;
+  }
+
+  private FileSelection byStatistics() {
+    return new FileSelection(
+        scan.table(), predicate, new PartitionExpressions(scan.table(), context), context);
   }
 
   private BitSet filesToRead() {

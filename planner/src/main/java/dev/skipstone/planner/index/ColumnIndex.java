@@ -1,0 +1,94 @@
+package dev.skipstone.planner.index;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.planner.index.segment.FileKey;
+import dev.skipstone.planner.index.segment.Segment;
+import dev.skipstone.planner.table.FileIndex;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+
+/** One index as a snapshot sees it: its sound segments, and which of them covers each file. */
+public final class ColumnIndex {
+  private static final long UNKNOWN = 0;
+  private static final long UNCOVERED = -1;
+
+  /** Matching files to segments means hashing their names, so it is kept while a snapshot lives. */
+  private static final Map<FileIndex, Map<List<FileInfo>, AtomicLongArray>> PLACES =
+      Collections.synchronizedMap(new java.util.WeakHashMap<>());
+
+  private final Snapshot table;
+  private final List<Segment> segments;
+  private final AtomicLongArray places;
+
+  private ColumnIndex(Snapshot table, List<Segment> segments) {
+    this.table = table;
+    this.segments = segments;
+    Map<List<FileInfo>, AtomicLongArray> known =
+        PLACES.computeIfAbsent(table.files(), files -> new ConcurrentHashMap<>());
+    this.places =
+        known.computeIfAbsent(
+            segments.stream().map(Segment::file).toList(),
+            key -> new AtomicLongArray(table.files().count()));
+  }
+
+  /**
+   * Leaves out the segments that are damaged, or that were built when the column had another type.
+   */
+  public static ColumnIndex open(
+      Snapshot table, ColumnPath column, List<FileInfo> files, Context context) {
+    List<Segment> segments = new ArrayList<>();
+    for (FileInfo file : files) {
+      try {
+        Segment segment = Segment.open(file, context);
+        if (segment.contents().origin().type().equals(column.type().toString())) {
+          segments.add(segment);
+        }
+      } catch (SkipstoneException e) {
+        context.checkCancelled();
+      }
+    }
+    return new ColumnIndex(table, segments);
+  }
+
+  public List<Segment> segments() {
+    return segments;
+  }
+
+  /** The first segment that covers one of the snapshot's files, or -1. */
+  public int segmentOf(int file) {
+    return (int) (place(file) >> 32);
+  }
+
+  /** A covered file's position among those of its segment. */
+  public int ordinalOf(int file) {
+    return (int) place(file) - 1;
+  }
+
+  public int coveredFiles() {
+    return (int)
+        IntStream.range(0, table.files().count()).filter(file -> segmentOf(file) >= 0).count();
+  }
+
+  private long place(int file) {
+    long place = places.getOpaque(file);
+    if (place == UNKNOWN) {
+      FileKey key = FileKey.of(table.location(), table.files().file(file).info());
+      place = UNCOVERED;
+      for (int i = 0; i < segments.size() && place == UNCOVERED; i++) {
+        int ordinal = segments.get(i).contents().granules().ordinalOf(key);
+        place = ordinal < 0 ? UNCOVERED : ((long) i << 32) + ordinal + 1;
+      }
+      places.setOpaque(file, place);
+    }
+    return place;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.skipstone.planner.index;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.zone.RowRanges;
+import dev.skipstone.planner.predicate.Evidence;
+import dev.skipstone.planner.predicate.Match;
+import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.planner.predicate.Predicate.ColumnTest;
+import dev.skipstone.planner.predicate.Predicate.Leaf;
+import dev.skipstone.planner.prune.Slices;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A table's indexes as evidence: first about its files, then about the rows within each. */
+public final class IndexEvidence implements Evidence {
+  private final Snapshot table;
+  private final Context context;
+  private final IdentityHashMap<Leaf, List<Lookup>> lookups = new IdentityHashMap<>();
+  private final Map<String, ColumnIndex> opened = new HashMap<>();
+  private @Nullable IndexFolder folder;
+
+  public IndexEvidence(Snapshot table, Context context) {
+    this.table = table;
+    this.context = context;
+  }
+
+  @Override
+  public @Nullable ZoneTest about(Leaf leaf, BitSet asked) {
+    List<Lookup> found = lookUp(leaf, asked);
+    if (found.isEmpty()) {
+      return null;
+    }
+    return file -> {
+      for (int i = 0; i < found.size(); i++) {
+        if (found.get(i).rulesOut(file)) {
+          return Match.NONE;
+        }
+      }
+      return Match.SOME;
+    };
+  }
+
+  /** The rows of a file that the indexes do not rule out. */
+  public RowRanges rows(int file, Predicate residual) {
+    if (lookups.isEmpty()) {
+      return RowRanges.ALL;
+    }
+
+    List<long[]> cuts = new ArrayList<>();
+    residual.forEachLeaf(
+        leaf ->
+            lookups
+                .getOrDefault(leaf, List.of())
+                .forEach(lookup -> cuts.add(lookup.firstRows(file))));
+    if (cuts.isEmpty()) {
+      return RowRanges.ALL;
+    }
+    long end = cuts.stream().mapToLong(rows -> rows[rows.length - 1]).max().orElseThrow();
+    Slices slices = new Slices(residual, 0, end, cuts);
+    for (int kind = 0; kind < IndexKind.values().length; kind++) {
+      int position = kind;
+      slices
+          .judgement()
+          .refine(
+              (leaf, open) -> {
+                List<Lookup> found = lookups.getOrDefault(leaf, List.of());
+                return position < found.size() ? found.get(position).within(file, slices) : null;
+              });
+    }
+    return end == 0 ? RowRanges.ALL : slices.rows();
+  }
+
+  /** The index of this kind on a column, or null if none is defined. */
+  public @Nullable ColumnIndex find(IndexKind kind, ColumnPath column) {
+    if (folder == null) {
+      folder = IndexFolder.forQuery(table, context);
+    }
+    IndexFolder listed = folder;
+    String id = listed.files().isEmpty() ? null : kind.idOf(table, column);
+    if (id == null || listed.file(id + IndexFolder.DEFINITION) == null) {
+      return null;
+    }
+    return opened.computeIfAbsent(
+        id, key -> ColumnIndex.open(table, column, listed.segments(id), context));
+  }
+
+  private List<Lookup> lookUp(Leaf leaf, BitSet asked) {
+    List<Lookup> found = new ArrayList<>();
+    if (leaf instanceof ColumnTest test) {
+      for (IndexKind kind : IndexKind.values()) {
+        ColumnIndex index = kind.accepts(test.column().type()) ? find(kind, test.column()) : null;
+        Probe probe = index == null ? null : Probe.of(kind, test);
+        if (index != null && probe != null) {
+          found.add(new Lookup(index, probe, asked, table.files(), context));
+        }
+      }
+    }
+    if (!found.isEmpty()) {
+      lookups.put(leaf, found);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.skipstone.planner.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.memory.Cacheable;
+import dev.skipstone.io.memory.MetadataCache;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one flat directory that holds a table's indexes, as listed at some moment.
+ *
+ * <pre>
+ * ID.index               the definition
+ * ID.UNIQUE.seg          an immutable segment
+ * ID.UNIQUE.seg.retired  marks a segment as replaced; its age times the grace period
+ * </pre>
+ */
+public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
+    implements Cacheable {
+  public static final String DEFINITION = ".index";
+  public static final String SEGMENT = ".seg";
+  public static final String RETIRED = ".retired";
+
+  /** How long queries trust a remote listing. A stale one costs time, never rows. */
+  private static final long REMOTE_LISTING_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+  public static String pathOf(Snapshot table, Context context) {
+    String root = context.settings().get(Settings.INDEX_ROOT);
+    String location = table.location();
+    if (root.isEmpty()) {
+      return location + "/_skipstone";
+    }
+    String name = location.substring(location.lastIndexOf('/') + 1).replaceAll("[^\\w-]", "_");
+    return context.storage().normalize(root)
+        + "/"
+        + name.substring(0, Math.min(64, name.length()))
+        + "-"
+        + digest(location);
+  }
+
+  /** Lists the folder now, which queries in this process then see. */
+  public static IndexFolder list(Snapshot table, Context context) {
+    String path = pathOf(table, context);
+    return remember(
+        new IndexFolder(path, context.storage().list(path, ""), System.nanoTime()), context);
+  }
+
+  /** The folder for a query. Indexes are optional, so one that cannot be listed counts as empty. */
+  static IndexFolder forQuery(Snapshot table, Context context) {
+    String path = table.location();
+    try {
+      path = pathOf(table, context);
+      IndexFolder known =
+          context.storage().isRemote(path)
+              ? MetadataCache.find(context.storage().cacheScope(path), path, IndexFolder.class)
+              : null;
+      if (known != null && System.nanoTime() - known.listedNanos < REMOTE_LISTING_NANOS) {
+        return known;
+      }
+      return remember(
+          new IndexFolder(path, listOrNothing(path, context), System.nanoTime()), context);
+    } catch (SkipstoneException e) {
+      context.checkCancelled();
+      return new IndexFolder(path, List.of(), 0);
+    }
+  }
+
+  /** The segments of an index that are in use, oldest first. */
+  public List<FileInfo> segments(String id) {
+    if (file(id + DEFINITION) == null) {
+      return List.of();
+    }
+    return files.stream()
+        .filter(
+            file ->
+                file.name().startsWith(id)
+                    && file.name().endsWith(SEGMENT)
+                    && file(file.name() + RETIRED) == null)
+        .toList();
+  }
+
+  public @Nullable FileInfo file(String name) {
+    return files.stream().filter(file -> file.name().equals(name)).findFirst().orElse(null);
+  }
+
+  /** A path for a new segment, which sorts after those before it. */
+  public String newSegment(String id) {
+    return path
+        + "/"
+        + id
+        + "."
+        + HexFormat.of().toHexDigits(System.currentTimeMillis()).substring(4)
+        + digest(UUID.randomUUID().toString())
+        + SEGMENT;
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 200 + 300L * files.size();
+  }
+
+  static String digest(String text) {
+    return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashBytesToLong(text.getBytes(UTF_8)));
+  }
+
+  private static List<FileInfo> listOrNothing(String path, Context context) {
+    try {
+      return context.storage().list(path, "");
+    } catch (SkipstoneException e) {
+      if (e.code() != ErrorCode.ACCESS_DENIED) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  private static IndexFolder remember(IndexFolder folder, Context context) {
+    if (context.storage().isRemote(folder.path)) {
+      MetadataCache.put(
+          context.storage().cacheScope(folder.path), folder.path, IndexFolder.class, folder);
+    }
+    return folder;
+  }
+}

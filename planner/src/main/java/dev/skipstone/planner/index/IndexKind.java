@@ -1,0 +1,48 @@
+package dev.skipstone.planner.index;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The kinds of index. All but MINMAX map keys to the granules of rows that hold them. */
+public enum IndexKind {
+  BLOOMFILTER,
+  TEXT,
+  CIDR,
+  MINMAX;
+
+  public static IndexKind named(String name) {
+    return Arrays.stream(values())
+        .filter(kind -> kind.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.error(
+                    "There is no %s index. The kinds are %s.", name, Arrays.toString(values())));
+  }
+
+  public boolean accepts(DataType type) {
+    DataType value =
+        this == BLOOMFILTER && type instanceof DataType.ListOf list ? list.element() : type;
+    return (this == TEXT || this == CIDR)
+        ? type == DataType.Primitive.VARCHAR
+        : !value.isNested() && value != DataType.Primitive.INTERVAL;
+  }
+
+  /**
+   * What the files of this index of a column are named after. It goes by the table's and the
+   * column's physical identity, so it survives a rename and not a drop.
+   */
+  public String idOf(Snapshot table, ColumnPath column) {
+    StringBuilder identity = new StringBuilder(table.id());
+    column
+        .fields()
+        .forEach(
+            field ->
+                identity.append('\0').append(field.storedName()).append('\0').append(field.id()));
+    return name().toLowerCase(Locale.ROOT) + "-" + IndexFolder.digest(identity.toString());
+  }
+}

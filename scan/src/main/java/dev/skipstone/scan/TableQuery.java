@@ -1,0 +1,145 @@
+package dev.skipstone.scan;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.arrow.BatchArrowReader;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.planner.prune.ParquetPruner;
+import dev.skipstone.planner.prune.PlannedFile;
+import dev.skipstone.planner.prune.ScanPlan;
+import dev.skipstone.planner.table.ColumnNames;
+import dev.skipstone.planner.table.Snapshot;
+import dev.skipstone.planner.table.TableRef;
+import dev.skipstone.scan.exec.Execution;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.pool.Workers;
+import dev.skipstone.scan.table.TableScan;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * An immutable query of one table. It loads nothing of the SQL front end.
+ *
+ * <pre>{@code
+ * TableQuery query = TableQuery.delta("logs").where(Filter.equal("dst_endpoint.ip", ip)).select("time_dt");
+ * ScanPlan plan = query.plan();
+ * try (ArrowReader batches = query.read()) { ... }
+ * }</pre>
+ */
+public final class TableQuery {
+  private final TableRef table;
+  private final Settings settings;
+  private final List<Filter> filters;
+  private final List<String> columns;
+  private final long limit;
+
+  private TableQuery(
+      TableRef table, Settings settings, List<Filter> filters, List<String> columns, long limit) {
+    this.table = table;
+    this.settings = settings;
+    this.filters = filters;
+    this.columns = columns;
+    this.limit = limit;
+  }
+
+  public static TableQuery of(TableRef table, Settings settings) {
+    return new TableQuery(table, settings, List.of(), List.of(), Long.MAX_VALUE);
+  }
+
+  public static TableQuery delta(String path) {
+    return of(TableRef.of("delta", path), Settings.defaults());
+  }
+
+  /** A file, a directory or a glob. */
+  public static TableQuery parquet(String path) {
+    return of(TableRef.of("parquet", path), Settings.defaults());
+  }
+
+  /** The table as it was at a version. */
+  public TableQuery atVersion(long version) {
+    return new TableQuery(
+        new TableRef(table.format(), table.locations(), Map.of("version", Long.toString(version))),
+        settings,
+        filters,
+        columns,
+        limit);
+  }
+
+  /** Keeps the rows that also pass this filter. */
+  public TableQuery where(Filter filter) {
+    return new TableQuery(
+        table,
+        settings,
+        Stream.concat(filters.stream(), Stream.of(filter)).toList(),
+        columns,
+        limit);
+  }
+
+  /** Gives these columns or nested fields, under the names given, instead of all columns. */
+  public TableQuery select(String... names) {
+    return new TableQuery(table, settings, filters, List.of(names), limit);
+  }
+
+  public TableQuery limit(long rows) {
+    if (rows < 0) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The limit is %d. Give a count of rows from 0 up.", rows);
+    }
+    return new TableQuery(table, settings, filters, columns, rows);
+  }
+
+  /**
+   * The files and row ranges that may match. It reads the log, indexes, footers, blooms and page
+   * indexes, but no rows. {@link TableScan#read} reads such a plan.
+   */
+  public ScanPlan plan() {
+    Context context = new Context(settings);
+    ScanPlan plan = new TableScan(scan(context), context).plan();
+    List<PlannedFile> files = new ArrayList<>(plan.files());
+    Workers.forEach(
+        files.size(),
+        context,
+        i -> files.set(i, ParquetPruner.narrow(files.get(i), plan.partitionColumns(), context)));
+    return plan.withFiles(files.stream().filter(file -> !file.rows().isEmpty()).toList());
+  }
+
+  /** Streams the rows. Closing the reader stops the scan. */
+  public ArrowReader read() {
+    Context context = new Context(settings);
+    Plan.Scan scan = scan(context);
+    Plan plan = limit == Long.MAX_VALUE ? scan : new Plan.Limit(scan, 0, limit);
+    return BatchArrowReader.of(
+        scan.outputs().stream().map(Column::field).toList(), Execution.start(plan, context));
+  }
+
+  private Plan.Scan scan(Context context) {
+    Snapshot snapshot = table.open(context);
+    Map<Column, ColumnPath> paths = new LinkedHashMap<>();
+    Function<String, Expr> find =
+        name -> {
+          // A column whose own name has a dot wins over a nested field.
+          boolean isWhole =
+              snapshot.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
+          ColumnPath path =
+              ColumnNames.resolve(
+                  snapshot, isWhole ? List.of(name) : List.of(name.split("\\.", -1)));
+          Column column = Column.fresh(name, path.type());
+          paths.put(column, path);
+          return column;
+        };
+    List<String> names =
+        columns.isEmpty() ? snapshot.columns().stream().map(StoredField::name).toList() : columns;
+    List<Column> outputs = names.stream().map(name -> (Column) find.apply(name)).toList();
+    Expr filter = Expr.and(filters.stream().map(each -> each.bind(find, context)).toList());
+    return new Plan.Scan(snapshot, paths, filter, outputs);
+  }
+}
