@@ -169,12 +169,23 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
         <executions>
           <execution>
             <id>share-test-fixtures</id>
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Modules resolve one another's fixtures even in a build without tests. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

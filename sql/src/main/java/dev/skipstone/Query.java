@@ -66,7 +66,7 @@ public final class Query {
     return this;
   }
 
-  /** Gives later runs of a query a LIMIT. */
+  /** Limits the rows of later runs; a query is planned as if it had this LIMIT. */
   public Query maxRows(long maxRows) {
     this.maxRows = maxRows;
     return this;
@@ -94,10 +94,13 @@ public final class Query {
         run.start(
             () -> {
               Request request = request(run.context(), parameters);
-              return statement instanceof SqlStatement.Query query && maxRows < Long.MAX_VALUE
+              if (maxRows == Long.MAX_VALUE) {
+                return Statements.run(statement, request);
+              }
+              return statement instanceof SqlStatement.Query query
                   ? Outcome.of(
                       new Plan.Limit(request.binder().bind(query), 0, maxRows), run.context())
-                  : Statements.run(statement, request);
+                  : Statements.run(statement, request).first(maxRows);
             }));
   }
 

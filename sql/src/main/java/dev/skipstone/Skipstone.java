@@ -2,15 +2,26 @@ package dev.skipstone;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.Spelling;
 import dev.skipstone.io.settings.Settings;
+import dev.skipstone.layout.TableWriter;
+import dev.skipstone.layout.WriteSpec;
+import dev.skipstone.planner.table.TableFormat;
+import dev.skipstone.planner.table.TableRef;
+import dev.skipstone.scan.TableQuery;
+import dev.skipstone.sql.bind.Binder;
+import dev.skipstone.sql.bind.Names;
+import dev.skipstone.sql.parse.SqlStatement;
 import dev.skipstone.sql.session.CatalogEntry;
 import dev.skipstone.sql.session.Session;
+import dev.skipstone.sql.statement.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +97,43 @@ public final class Skipstone implements AutoCloseable {
       }
       return result.summary().rows();
     }
+  }
+
+  /** A query of a named table, or of the table at a path, that needs no SQL. */
+  public TableQuery table(String nameOrPath) {
+    Context context = newContext();
+    return TableQuery.of(Failures.explained(() -> find(nameOrPath, context)), context.settings());
+  }
+
+  private TableRef find(String nameOrPath, Context context) {
+    List<String> name = List.of(nameOrPath.split("\\.", -1));
+    Names.Relation named = session.catalog().find(name, context);
+    if (named instanceof Names.Table table) {
+      return table.ref();
+    }
+    if (named != null) {
+      return new Binder(session.catalog(), List.of(), context)
+          .table(new SqlStatement.Target(name, null))
+          .ref();
+    }
+    String location = context.storage().normalize(nameOrPath);
+    return TableFormat.installed().stream()
+        .filter(format -> format.recognises(location, context))
+        .findFirst()
+        .map(format -> TableRef.of(format.name(), location))
+        .orElseThrow(
+            () ->
+                ErrorCode.UNKNOWN_TABLE.error(
+                    "There is no table named %s, and none at %s.%s",
+                    nameOrPath, location, Spelling.suggest(nameOrPath, session.catalog().known())));
+  }
+
+  /** Writes Arrow batches to a Delta table in one commit, and counts the rows. */
+  public long write(ArrowReader batches, WriteSpec spec) {
+    Run run = newRun(Duration.ZERO);
+    return run.start(
+            () -> Outcome.changed(TableWriter.open("delta", spec, run.context()).write(batches)))
+        .changedRows();
   }
 
   public boolean isClosed() {

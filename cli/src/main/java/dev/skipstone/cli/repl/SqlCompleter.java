@@ -9,6 +9,7 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.planner.table.TableFormat;
 import dev.skipstone.sql.session.CatalogEntry;
+import dev.skipstone.sql.session.Identifiers;
 import dev.skipstone.sql.statement.Show;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +23,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
@@ -67,7 +67,7 @@ final class SqlCompleter implements Completer {
       return Settings.all().stream().map(setting -> new Candidate(setting.name()));
     }
     Stream<Candidate> tables =
-        connection.tables().stream().map(table -> new Candidate(sqlName(table)));
+        connection.tables().stream().map(table -> new Candidate(table.sqlName()));
     if (BEFORE_TABLE.matcher(before).matches()) {
       return Stream.concat(
           tables,
@@ -106,10 +106,10 @@ final class SqlCompleter implements Completer {
                         table ->
                             words.contains(
                                 table.name().get(table.name().size() - 1).toLowerCase(Locale.ROOT)))
-                    .map(SqlCompleter::sqlName))
+                    .map(CatalogEntry::sqlName))
             .toList();
     return (named.isEmpty()
-            ? connection.tables().stream().map(SqlCompleter::sqlName)
+            ? connection.tables().stream().map(CatalogEntry::sqlName)
             : named.stream())
         .limit(MAX_TABLES_OPENED);
   }
@@ -135,7 +135,7 @@ final class SqlCompleter implements Completer {
     return fields.stream()
         .map(
             field -> {
-              String name = parent + quoted(field.name());
+              String name = parent + Identifiers.readable(field.name());
               return field.type() instanceof DataType.Struct
                   ? new Candidate(name + ".", name + ".", null, null, ".", null, false)
                   : open(name, name);
@@ -159,15 +159,5 @@ final class SqlCompleter implements Completer {
   /** A candidate after which no space is added. */
   private static Candidate open(String value, String shown) {
     return new Candidate(value, shown, null, null, null, null, false);
-  }
-
-  private static String sqlName(CatalogEntry table) {
-    return table.name().stream().map(SqlCompleter::quoted).collect(Collectors.joining("."));
-  }
-
-  private static String quoted(String name) {
-    return name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")
-        ? name
-        : '"' + name.replace("\"", "\"\"") + '"';
   }
 }

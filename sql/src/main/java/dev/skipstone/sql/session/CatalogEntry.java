@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,11 @@ public record CatalogEntry(
 
   public String dottedName() {
     return String.join(".", name);
+  }
+
+  /** The name as it is written in SQL. */
+  public String sqlName() {
+    return name.stream().map(Identifiers::readable).collect(Collectors.joining("."));
   }
 
   public Names.Relation relation() {

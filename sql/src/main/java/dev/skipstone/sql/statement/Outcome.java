@@ -5,6 +5,7 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.io.type.JavaValues;
 import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BatchBuilder;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
@@ -79,6 +80,36 @@ public final class Outcome implements BatchReader {
     List<ScanReport> taken = source.reports();
     reports = () -> taken;
     return this;
+  }
+
+  /** The same outcome with no more than this many rows. */
+  public Outcome first(long limit) {
+    Outcome cut =
+        new Outcome(
+            columns,
+            new BatchReader() {
+              private long left = limit;
+
+              @Override
+              public @Nullable Batch next() {
+                Batch batch = left == 0 ? null : rows.next();
+                if (batch != null && batch.size() > left) {
+                  BatchBuilder kept = new BatchBuilder(columns.stream().map(Field::type).toList());
+                  kept.append(batch, Batch.everyRow((int) left), 0, (int) left);
+                  batch = kept.build();
+                }
+                left -= batch == null ? 0 : batch.size();
+                return batch;
+              }
+
+              @Override
+              public void close() {
+                rows.close();
+              }
+            },
+            changed);
+    cut.reports = reports;
+    return cut;
   }
 
   public List<Field> columns() {

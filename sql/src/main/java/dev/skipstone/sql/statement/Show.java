@@ -6,6 +6,7 @@ import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.planner.table.TableRef;
+import dev.skipstone.scan.aggregate.Aggregates;
 import dev.skipstone.scan.function.FunctionDoc;
 import dev.skipstone.scan.function.Functions;
 import dev.skipstone.sql.parse.SqlStatement;
@@ -21,7 +22,7 @@ public final class Show {
 
   /** Every function that SQL can call. */
   public static List<FunctionDoc> functions() {
-    return Functions.list();
+    return Stream.concat(Functions.list().stream(), Aggregates.docs().stream()).toList();
   }
 
   static Outcome run(SqlStatement.Show show, Request request) {

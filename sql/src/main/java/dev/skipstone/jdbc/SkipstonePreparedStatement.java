@@ -1,0 +1,169 @@
+package dev.skipstone.jdbc;
+
+import dev.skipstone.Query;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.JavaValues;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Parsed once and planned at each run, so that its parameters prune as literals do. */
+final class SkipstonePreparedStatement extends ParameterSetters {
+  private final SkipstoneConnection connection;
+  private final Query query;
+  private final @Nullable Object[] parameters;
+  private final BitSet given = new BitSet();
+
+  SkipstonePreparedStatement(SkipstoneConnection connection, Query query) {
+    super(connection);
+    this.connection = connection;
+    this.query = query;
+    this.parameters = new Object[query.parameterCount()];
+  }
+
+  @Override
+  Call call(String sql) throws SQLException {
+    throw SqlErrors.invalid(
+        "A prepared statement runs only its own SQL. Call this method without an argument.");
+  }
+
+  private Call call() throws SQLException {
+    if (given.nextClearBit(0) < parameters.length) {
+      throw new SQLException(
+          "Parameter "
+              + (given.nextClearBit(0) + 1)
+              + " has no value. Set it, if need be with setNull.",
+          "07001");
+    }
+    return new Call(query, parameters.clone());
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return run(call());
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    return query(call());
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    return update(call());
+  }
+
+  @Override
+  public int executeUpdate() throws SQLException {
+    return narrow(executeLargeUpdate());
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    enqueue(call());
+  }
+
+  @Override
+  public void clearParameters() {
+    given.clear();
+    Arrays.fill(parameters, null);
+  }
+
+  @Override
+  public void setObject(int position, @Nullable Object value) throws SQLException {
+    checkOpen();
+    int index = SqlErrors.index(position, parameters.length, "parameter");
+    parameters[index] = JdbcValues.toParameter(value);
+    given.set(index);
+  }
+
+  @Override
+  public void setObject(int position, @Nullable Object value, int type) throws SQLException {
+    setObject(
+        position,
+        JdbcValues.convert(
+            JdbcValues.toParameter(value),
+            type,
+            connection.skipstone().settings().get(Settings.TIME_ZONE)));
+  }
+
+  @Override
+  public void setObject(int position, @Nullable Object value, int type, int scale)
+      throws SQLException {
+    setObject(position, value, type);
+  }
+
+  @Override
+  public void setObject(int position, @Nullable Object value, java.sql.SQLType type)
+      throws SQLException {
+    setObject(position, value, type.getVendorTypeNumber());
+  }
+
+  /** Binds the query without running it. Parameters that have no value yet count as NULL. */
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return query.isQuery()
+        ? new Columns(SqlErrors.translated(() -> query.columns(parameters)))
+        : null;
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    return new Parameters(
+        SqlErrors.translated(
+            () ->
+                Stream.of(parameters)
+                    .map(
+                        value ->
+                            new Field(
+                                "?",
+                                value == null
+                                    ? DataType.Primitive.VARCHAR
+                                    : JavaValues.typeOf(value)))
+                    .toList()));
+  }
+
+  /**
+   * A parameter takes the type of its value. Text, which fits wherever a literal does, is the
+   * default.
+   */
+  private static final class Parameters extends Columns implements ParameterMetaData {
+    Parameters(List<Field> parameters) {
+      super(parameters);
+    }
+
+    @Override
+    public int getParameterCount() {
+      return getColumnCount();
+    }
+
+    @Override
+    public int getParameterType(int position) throws SQLException {
+      return getColumnType(position);
+    }
+
+    @Override
+    public String getParameterTypeName(int position) throws SQLException {
+      return getColumnTypeName(position);
+    }
+
+    @Override
+    public String getParameterClassName(int position) throws SQLException {
+      return getColumnClassName(position);
+    }
+
+    @Override
+    public int getParameterMode(int position) {
+      return parameterModeIn;
+    }
+  }
+}
