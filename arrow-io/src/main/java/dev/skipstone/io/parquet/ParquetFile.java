@@ -10,7 +10,7 @@ import java.util.List;
 public interface ParquetFile extends AutoCloseable {
   /** Reads the footer unless it is cached. {@code buffers} belongs to the calling worker. */
   static ParquetFile open(FileInfo file, Context context, ReadBuffers buffers) {
-    throw new UnsupportedOperationException();
+    return new OpenFile(file, context, buffers);
   }
 
   /** The file's own columns. */

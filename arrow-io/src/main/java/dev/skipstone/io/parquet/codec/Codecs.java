@@ -46,17 +46,56 @@ public final class Codecs implements AutoCloseable {
     }
     int found = length;
     if (codec != CompressionCodec.UNCOMPRESSED) {
-      PageCodec format = load(codec);
-      try {
-        found = format.decompress(input, offset, length, output, outputOffset, size);
-      } catch (RuntimeException e) { // Each library has unchecked exceptions of its own.
-        throw new IOException("its " + codec + " data is invalid (" + e.getMessage() + ")", e);
-      }
+      found = run(codec, input, offset, length, output, outputOffset, size);
     } else if (length == size) {
       System.arraycopy(input, offset, output, outputOffset, size);
     }
     if (found != size) {
       throw new IOException("it holds " + found + " bytes, but its header says " + size);
+    }
+  }
+
+  /**
+   * Like {@link #decompress}, but may stop after about the first {@code share} of the output, and
+   * may overwrite the input.
+   *
+   * @return the number of bytes written
+   */
+  public int decompressStart(
+      CompressionCodec codec,
+      byte[] input,
+      int offset,
+      int length,
+      byte[] output,
+      int outputOffset,
+      int size,
+      double share)
+      throws IOException {
+    int kept =
+        codec == CompressionCodec.ZSTD && share < 1
+            ? ZstdFrames.cut(input, offset, length, share)
+            : length;
+    if (kept == length) {
+      decompress(codec, input, offset, length, output, outputOffset, size);
+      return size;
+    }
+    return run(codec, input, offset, kept, output, outputOffset, size);
+  }
+
+  private int run(
+      CompressionCodec codec,
+      byte[] input,
+      int offset,
+      int length,
+      byte[] output,
+      int outputOffset,
+      int room)
+      throws IOException {
+    PageCodec format = load(codec);
+    try {
+      return format.decompress(input, offset, length, output, outputOffset, room);
+    } catch (RuntimeException e) { // Each library has unchecked exceptions of its own.
+      throw new IOException("its " + codec + " data is invalid (" + e.getMessage() + ")", e);
     }
   }
 

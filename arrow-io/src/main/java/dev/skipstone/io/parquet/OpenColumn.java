@@ -1,0 +1,87 @@
+package dev.skipstone.io.parquet;
+
+import dev.skipstone.io.parquet.column.ChunkReader;
+import dev.skipstone.io.parquet.column.Workspace;
+import dev.skipstone.io.parquet.metadata.BoundsReader;
+import dev.skipstone.io.parquet.metadata.Chunk;
+import dev.skipstone.io.parquet.metadata.FileColumn;
+import dev.skipstone.io.parquet.metadata.FileSource;
+import dev.skipstone.io.parquet.metadata.PageLocations;
+import dev.skipstone.io.parquet.metadata.StoredBloom;
+import dev.skipstone.io.parquet.schema.Conversion;
+import dev.skipstone.io.parquet.schema.Leaf;
+import dev.skipstone.io.parquet.schema.Projection;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.io.zone.RowRanges;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class OpenColumn implements ParquetColumn {
+  private final FileSource source;
+  private final Workspace workspace;
+  private final DataType type;
+  private final FileColumn column;
+
+  /** Null for a nested or absent column, which has no statistics of its own. */
+  private final @Nullable Conversion scalar;
+
+  OpenColumn(FileSource source, Workspace workspace, DataType type, FileColumn column) {
+    this.source = source;
+    this.workspace = workspace;
+    this.type = type;
+    this.column = column;
+    this.scalar = column.projection() instanceof Projection.Scalar leaf ? leaf.conversion() : null;
+  }
+
+  private Chunk chunk(int rowGroup, Conversion conversion) {
+    return source.footer().chunk(rowGroup, conversion.leaf());
+  }
+
+  @Override
+  public Bounds rowGroupBounds() {
+    return column.rowGroupBounds();
+  }
+
+  @Override
+  public @Nullable Pages pages(int rowGroup) {
+    if (scalar == null || !chunk(rowGroup, scalar).hasColumnIndex()) {
+      return null;
+    }
+    PageLocations locations = PageLocations.of(source, rowGroup, scalar.leaf());
+    return new Pages(
+        locations.firstRows(),
+        BoundsReader.ofPages(source, chunk(rowGroup, scalar), scalar, locations));
+  }
+
+  @Override
+  public boolean mayContainAny(int rowGroup, List<Object> values) {
+    return scalar == null
+        || !hasBloom(rowGroup)
+        || StoredBloom.mayContainAny(source, chunk(rowGroup, scalar), scalar, values);
+  }
+
+  @Override
+  public boolean hasBloom(int rowGroup) {
+    return scalar != null && chunk(rowGroup, scalar).hasBloom();
+  }
+
+  @Override
+  public boolean isDictionaryEncoded(int rowGroup) {
+    return scalar != null && chunk(rowGroup, scalar).isDictionaryEncoded();
+  }
+
+  @Override
+  public long storedBytes(int rowGroup) {
+    long bytes = 0;
+    for (Leaf leaf : column.leaves()) {
+      bytes += source.footer().chunk(rowGroup, leaf).storedBytes();
+    }
+    return bytes;
+  }
+
+  @Override
+  public ColumnReader reader(int rowGroup, RowRanges rows) {
+    return new ChunkReader(source, workspace, column.projection(), type, rowGroup, rows);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.skipstone.io.parquet.column;
+
+import dev.skipstone.io.parquet.schema.Node;
+import dev.skipstone.io.vector.ListVector;
+import dev.skipstone.io.vector.StructVector;
+import dev.skipstone.io.vector.Vector;
+import java.util.List;
+
+/**
+ * Builds the vectors of a struct, list or map from its members, and from the levels of one leaf.
+ */
+final class Assembler {
+  private final Node.Levels levels;
+  private final LeafReader witness;
+  private boolean[] nulls = new boolean[0];
+  private int[] offsets = new int[1];
+  private int slots;
+  private boolean hasNulls;
+
+  /** {@code witness} is any leaf below the node. */
+  Assembler(Node node, LeafReader witness) {
+    this.levels = node.levels();
+    this.witness = witness;
+  }
+
+  LeafReader witness() {
+    return witness;
+  }
+
+  /** Finds the node's values in the levels that the witness has just read for so many rows. */
+  int locate(int rows) {
+    int count = witness.levelCount;
+    hasNulls = false;
+    if (count == 0) {
+      slots = rows;
+      return slots;
+    }
+    if (nulls.length < count) {
+      nulls = new boolean[Math.max(count, 2 * nulls.length)];
+      offsets = new int[nulls.length + 1];
+    }
+    int[] definitions = witness.buffers.definitions.atLeast(count);
+    int[] repetitions =
+        witness.levels.repetition() == 0 ? null : witness.buffers.repetitions.atLeast(count);
+    int found = 0;
+    int elements = 0;
+    for (int i = 0; i < count; i++) {
+      int repetition = repetitions == null ? 0 : repetitions[i];
+      if (repetition <= levels.repetition() && definitions[i] >= levels.slot()) {
+        offsets[found] = elements;
+        nulls[found] = definitions[i] < levels.definition();
+        hasNulls |= nulls[found++];
+      }
+      if (repetition <= levels.repetition() + 1 && definitions[i] > levels.definition()) {
+        elements++;
+      }
+    }
+    offsets[found] = elements;
+    slots = found;
+    return slots;
+  }
+
+  /** For a list, the number of elements that {@link #locate} found. */
+  int elementCount() {
+    return offsets[slots];
+  }
+
+  Vector toStruct(List<Vector> fields) {
+    return new StructVector(fields, hasNulls ? nulls : null, slots);
+  }
+
+  Vector toList(Vector elements) {
+    return new ListVector(offsets, elements, hasNulls ? nulls : null, slots);
+  }
+}

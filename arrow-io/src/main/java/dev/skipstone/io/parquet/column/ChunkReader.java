@@ -1,0 +1,193 @@
+package dev.skipstone.io.parquet.column;
+
+import dev.skipstone.io.parquet.ColumnReader;
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.metadata.FileSource;
+import dev.skipstone.io.parquet.schema.Conversion;
+import dev.skipstone.io.parquet.schema.Leaf;
+import dev.skipstone.io.parquet.schema.Projection;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Layout;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import dev.skipstone.io.zone.RowRanges;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's column from the chunks of its leaves in one row group. */
+public final class ChunkReader implements ColumnReader {
+  /** Produces one field's vector once the leaves have been read. */
+  private interface Part {
+    Vector build(int rows, int slots);
+  }
+
+  private final FileSource file;
+  private final Workspace workspace;
+  private final Projection column;
+  private final DataType type;
+  private final int rowGroup;
+  private final RowRanges rows;
+  private final List<LeafReader> leaves = new ArrayList<>();
+  private final List<Vector> leafVectors = new ArrayList<>();
+  private @Nullable Part root;
+  private boolean closed;
+
+  public ChunkReader(
+      FileSource file,
+      Workspace workspace,
+      Projection column,
+      DataType type,
+      int rowGroup,
+      RowRanges rows) {
+    this.file = file;
+    this.workspace = workspace;
+    this.column = column;
+    this.type = type;
+    this.rowGroup = rowGroup;
+    this.rows = rows;
+  }
+
+  @Override
+  public @Nullable FlatVector dictionary() {
+    if (column instanceof Projection.Scalar scalar
+        && file.footer().chunk(rowGroup, scalar.conversion().leaf()).isDictionaryEncoded()) {
+      start();
+      return leaves.get(0).dictionaryVector();
+    }
+    return null;
+  }
+
+  @Override
+  public Vector read(long base, int[] positions, int count) {
+    if (count == 0) {
+      return VectorBuilder.of(type).build();
+    }
+    Part part = start();
+    for (int i = 0; i < leaves.size(); i++) {
+      leafVectors.set(i, leaves.get(i).read(base, positions, count));
+    }
+    return part.build(count, count);
+  }
+
+  private Part start() {
+    if (closed) {
+      throw new IllegalStateException("The reader is closed, and its buffers belong to another.");
+    }
+    if (root == null) {
+      root =
+          open(
+              column,
+              rows.intersect(
+                  RowRanges.of(
+                      file.footer().firstRow(rowGroup), file.footer().firstRow(rowGroup + 1))));
+      List<ReadPlan> plans = new ArrayList<>();
+      for (LeafReader leaf : leaves) {
+        plans.add(leaf.pages.plan());
+      }
+      if (!plans.isEmpty()) {
+        ReadPlan.announce(file, plans);
+      }
+    }
+    return root;
+  }
+
+  private Part open(Projection field, RowRanges wanted) {
+    int first = leaves.size();
+    if (field instanceof Projection.Absent absent) {
+      FlatVector nothing = Vector.of(absent.type(), Collections.singletonList(null));
+      return (count, slots) -> DictionaryVector.repeat(nothing, slots);
+    }
+    if (field instanceof Projection.Scalar scalar) {
+      openLeaf(scalar.conversion().leaf(), scalar.conversion(), wanted);
+      return (count, slots) -> {
+        Vector vector = leafVectors.get(first);
+        checkSize(leaves.get(first), vector.size(), slots);
+        return vector;
+      };
+    }
+    Projection.Nested nested = (Projection.Nested) field;
+    List<Part> members = new ArrayList<>();
+    for (Projection member : nested.members()) {
+      members.add(open(member, wanted));
+    }
+    if (nested.witness() != null) {
+      openLeaf(nested.witness(), null, wanted);
+    }
+    Assembler assembler = new Assembler(nested.node(), leaves.get(first));
+    boolean isList = nested.node().type().layout() == Layout.LIST;
+    return (count, slots) -> {
+      checkSize(assembler.witness(), assembler.locate(count), slots);
+      if (isList) {
+        return assembler.toList(members.get(0).build(count, assembler.elementCount()));
+      }
+      List<Vector> fields = new ArrayList<>(members.size());
+      for (Part member : members) {
+        fields.add(member.build(count, slots));
+      }
+      return assembler.toStruct(fields);
+    };
+  }
+
+  private static void checkSize(LeafReader leaf, int found, int expected) {
+    if (found != expected) {
+      throw leaf.pages.damaged(
+          new Malformed(
+              "it has %d values where the column's other parts have %d", found, expected));
+    }
+  }
+
+  private void openLeaf(Leaf leaf, @Nullable Conversion conversion, RowRanges wanted) {
+    PageSource pages = new PageSource(file, workspace, rowGroup, leaf, wanted);
+    LeafBuffers buffers = workspace.take(file.context().memory());
+    leaves.add(
+        leaf.levels().repetition() == 0
+            ? new FlatLeafReader(pages, leaf, conversion, wanted, buffers)
+            : new RepeatedLeafReader(
+                pages,
+                leaf,
+                conversion,
+                wanted,
+                buffers,
+                file.footer().firstRow(rowGroup),
+                file.footer().firstRow(rowGroup + 1)));
+    leafVectors.add(LeafReader.NO_VALUES);
+  }
+
+  @Override
+  public int pagesRead() {
+    int pages = 0;
+    for (LeafReader leaf : leaves) {
+      pages += leaf.pagesRead();
+    }
+    return pages;
+  }
+
+  @Override
+  public int pageCount() {
+    int pages = 0;
+    if (root == null) {
+      for (Leaf leaf : column.leaves()) {
+        pages += file.footer().chunk(rowGroup, leaf).pageCount();
+      }
+    }
+    for (LeafReader leaf : leaves) {
+      pages += leaf.pages.pageCount();
+    }
+    return pages;
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      // In reverse, so that each leaf of the next chunk gets the buffers that suit its pages.
+      for (int i = leaves.size() - 1; i >= 0; i--) {
+        workspace.giveBack(leaves.get(i).buffers);
+      }
+    }
+  }
+}

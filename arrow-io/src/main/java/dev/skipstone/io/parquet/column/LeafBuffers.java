@@ -1,0 +1,41 @@
+package dev.skipstone.io.parquet.column;
+
+import dev.skipstone.io.parquet.decode.Allowance;
+import dev.skipstone.io.parquet.decode.Values;
+import dev.skipstone.io.vector.Batch;
+import java.util.Arrays;
+
+/** The arrays of one open leaf, which the next leaf of the same worker takes over. */
+final class LeafBuffers {
+  final Allowance allowance = new Allowance();
+  final Values values = new Values(allowance);
+  final Values dictionary = new Values(allowance);
+  final Ints ids = new Ints();
+  final Ints definitions = new Ints();
+  final Ints repetitions = new Ints();
+  final Ints pageDefinitions = new Ints();
+  final Ints pageRepetitions = new Ints();
+  final Ints valueIndexes = new Ints();
+  private boolean[] nulls = new boolean[0];
+
+  boolean[] nulls(int slots) {
+    if (nulls.length < slots) {
+      nulls = new boolean[Math.max(slots, Batch.MAX_ROWS)];
+    }
+    return nulls;
+  }
+
+  /** An array that grows on demand and keeps its content. */
+  final class Ints {
+    private int[] array = new int[0];
+
+    int[] atLeast(int slots) {
+      if (array.length < slots) {
+        int capacity = Math.max(slots, Math.max(Batch.MAX_ROWS, array.length + array.length / 2));
+        allowance.grow((long) Integer.BYTES * (capacity - array.length));
+        array = Arrays.copyOf(array, capacity);
+      }
+      return array;
+    }
+  }
+}

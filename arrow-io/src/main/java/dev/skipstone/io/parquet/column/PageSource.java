@@ -1,0 +1,241 @@
+package dev.skipstone.io.parquet.column;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.decode.PageBuffer;
+import dev.skipstone.io.parquet.metadata.Chunk;
+import dev.skipstone.io.parquet.metadata.FileSource;
+import dev.skipstone.io.parquet.metadata.PageLocations;
+import dev.skipstone.io.parquet.metadata.Thrift;
+import dev.skipstone.io.parquet.schema.Leaf;
+import dev.skipstone.io.zone.RowRanges;
+import java.io.IOException;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds, checks and decompresses the pages of one chunk. A page that is passed over is not read.
+ */
+final class PageSource {
+  /** Enough for most headers. Each page's read takes this much of the next page along. */
+  private static final int HEADER_BYTES = 256;
+
+  private static final int MAX_HEADER_BYTES = 16 << 20;
+
+  /** A larger page must fit the footer's size of its chunk, too. */
+  private static final int ORDINARY_PAGE_BYTES = 4 << 20;
+
+  private final FileSource file;
+  private final Workspace workspace;
+  private final int rowGroup;
+  private final Leaf leaf;
+  private final Chunk chunk;
+  private final long chunkEnd;
+  private final ReadPlan plan;
+  private @Nullable PageLocations locations;
+
+  private byte[] ahead = new byte[HEADER_BYTES];
+  private long aheadOffset = -1;
+  private int aheadLength;
+
+  private long place;
+  private long nextOffset;
+  private long firstRow;
+  private long endRow;
+  private int pagesSeen;
+
+  /** Prepares to read at most {@code rows}, which lie within the row group. */
+  PageSource(FileSource file, Workspace workspace, int rowGroup, Leaf leaf, RowRanges rows) {
+    this.file = file;
+    this.workspace = workspace;
+    this.rowGroup = rowGroup;
+    this.leaf = leaf;
+    this.chunk = file.footer().chunk(rowGroup, leaf);
+    if (chunk.codec() == CompressionCodec.LZO) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot read column '%s' of %s: LZO compression is not supported. Rewrite the file with another codec.",
+          leaf.path(), file.path());
+    }
+    place = chunk.start();
+    nextOffset = chunk.start();
+    chunkEnd = Math.min(file.size(), chunk.start() + chunk.storedBytes());
+    if (chunk.start() < 0 || chunk.storedBytes() < 0 || chunkEnd < chunk.start()) {
+      throw damaged(
+          new Malformed("its chunk of %d bytes lies outside the file", chunk.storedBytes()));
+    }
+    endRow = file.footer().firstRow(rowGroup);
+    boolean some =
+        chunk.hasOffsetIndex() && rows.rowCount() < file.footer().firstRow(rowGroup + 1) - endRow;
+    plan =
+        some
+            ? new ReadPlan(chunk.start(), locations(), rows)
+            : new ReadPlan(chunk.start(), chunkEnd);
+  }
+
+  FileSource file() {
+    return file;
+  }
+
+  Chunk chunk() {
+    return chunk;
+  }
+
+  ReadPlan plan() {
+    return plan;
+  }
+
+  /** The first row of the page that {@link #seek} found. */
+  long firstRow() {
+    return firstRow;
+  }
+
+  long endRow() {
+    return endRow;
+  }
+
+  int pageCount() {
+    return locations != null ? locations.count() : Math.max(chunk.pageCount(), pagesSeen);
+  }
+
+  SkipstoneException damaged(Exception cause) {
+    return file.damaged(leaf, "page at byte " + place, cause);
+  }
+
+  private PageLocations locations() {
+    if (locations == null) {
+      locations = PageLocations.of(file, rowGroup, leaf);
+    }
+    return locations;
+  }
+
+  /** The later page that holds a row. A repeated leaf needs an offset index for this. */
+  StoredPage seek(long row) {
+    boolean flat = leaf.levels().repetition() == 0;
+    // The next page is found without the index, so a scan of everything never reads it.
+    while (!chunk.hasOffsetIndex()
+        || (flat && locations == null && (row == endRow || file.isRemote()))) {
+      StoredPage page = next();
+      if (page == null) {
+        throw new Malformed("the chunk ends at row %d, before its row group does", endRow);
+      }
+      firstRow = endRow;
+      endRow += page.entries();
+      if (endRow > file.footer().firstRow(rowGroup + 1)) {
+        throw new Malformed("the chunk has more rows than its row group");
+      }
+      if (row < endRow) {
+        return page;
+      }
+    }
+    int index = locations().pageOf(row);
+    StoredPage page = readHeader(locations().offsets()[index]);
+    firstRow = locations().firstRows()[index];
+    endRow = locations().firstRows()[index + 1];
+    if (!page.isData()
+        || page.entries() < endRow - firstRow
+        || (flat && page.entries() != endRow - firstRow)) {
+      throw new Malformed(
+          "it does not hold the %d rows that the offset index gives it", endRow - firstRow);
+    }
+    return page;
+  }
+
+  /** The next data page, or null after the last. */
+  @Nullable StoredPage next() {
+    while (nextOffset < chunkEnd) {
+      StoredPage page = readHeader(nextOffset);
+      nextOffset = page.end();
+      if (page.isData()) {
+        pagesSeen++;
+        return page;
+      }
+    }
+    return null;
+  }
+
+  StoredPage dictionaryPage() {
+    StoredPage page = readHeader(chunk.start());
+    if (page.header().getType() != PageType.DICTIONARY_PAGE) {
+      throw new Malformed("the chunk refers to a dictionary, but has none");
+    }
+    return page;
+  }
+
+  private StoredPage readHeader(long offset) {
+    file.context().checkCancelled();
+    place = offset;
+    long room = Math.min(MAX_HEADER_BYTES, plan.endFrom(offset, chunkEnd) - offset);
+    for (long length = HEADER_BYTES; ; length *= 8) {
+      if (aheadOffset != offset) {
+        aheadLength = (int) Math.min(length, room);
+        ahead = ahead.length < aheadLength ? new byte[aheadLength] : ahead;
+        file.read(offset, ahead, 0, aheadLength);
+      }
+      aheadOffset = -1;
+      PageHeader header = new PageHeader();
+      int size = Thrift.tryRead(header, ahead, 0, aheadLength);
+      if (size != Thrift.INCOMPLETE) {
+        StoredPage page = new StoredPage(header, offset, offset + size);
+        page.validate(chunkEnd);
+        if (page.plainSize() > Math.max(ORDINARY_PAGE_BYTES, chunk.plainBytes())) {
+          throw new Malformed(
+              "it claims %d bytes, but its whole chunk has %d",
+              page.plainSize(), chunk.plainBytes());
+        }
+        return page;
+      }
+      if (aheadLength >= room) {
+        throw new Malformed("its header does not end");
+      }
+    }
+  }
+
+  /**
+   * Decompresses a page into the room for it at {@code at}, or at least about this share of it.
+   *
+   * @return the number of bytes that are there now
+   */
+  int load(StoredPage page, PageBuffer into, int at, double share) {
+    place = page.offset();
+    int length = page.header().getCompressed_page_size();
+    int extra =
+        (int) Math.max(0, Math.min(HEADER_BYTES, plan.endFrom(page.offset(), 0) - page.end()));
+    byte[] stored = workspace.storedBytes(length + extra);
+    file.read(page.bodyOffset(), stored, 0, length + extra);
+    if (page.isData() && extra > 0) {
+      System.arraycopy(stored, length, ahead, 0, extra);
+      aheadOffset = page.end();
+      aheadLength = extra;
+    }
+    if (page.header().isSetCrc()) {
+      CRC32 checksum = new CRC32();
+      checksum.update(stored, 0, length);
+      if ((int) checksum.getValue() != page.header().getCrc()) {
+        throw new Malformed("its checksum does not match");
+      }
+    }
+    int bare = page.bareBytes();
+    System.arraycopy(stored, 0, into.data(), at, bare);
+    CompressionCodec codec = page.isCompressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
+    try {
+      return bare
+          + workspace
+              .codecs()
+              .decompressStart(
+                  codec,
+                  stored,
+                  bare,
+                  length - bare,
+                  into.data(),
+                  at + bare,
+                  page.plainSize() - bare,
+                  share);
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.skipstone.io.parquet.decode;
+
+import dev.skipstone.io.memory.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Accounts for the buffers of one column. Those of ordinary pages are a worker's fixed equipment;
+ * whatever goes beyond is reserved from the statement's budget before it is allocated.
+ */
+public final class Allowance {
+  private static final long FREE_BYTES = 12 << 20;
+
+  private @Nullable MemoryBudget budget;
+  private long held;
+  private long reserved;
+
+  public void drawOn(MemoryBudget statement) {
+    budget = statement;
+  }
+
+  public void grow(long bytes) {
+    long more = held + bytes - FREE_BYTES - reserved;
+    if (more > 0 && budget != null) {
+      budget.reserve(more, "a large Parquet page");
+      reserved += more;
+    }
+    held += bytes;
+  }
+
+  public long held() {
+    return held;
+  }
+
+  /** Gives back what was reserved, and tells whether the buffers are small enough to keep. */
+  public boolean release() {
+    if (budget != null && reserved > 0) {
+      budget.release(reserved);
+    }
+    budget = null;
+    reserved = 0;
+    return held <= FREE_BYTES;
+  }
+}

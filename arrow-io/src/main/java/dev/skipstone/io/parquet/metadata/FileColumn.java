@@ -1,0 +1,42 @@
+package dev.skipstone.io.parquet.metadata;
+
+import dev.skipstone.io.parquet.schema.Leaf;
+import dev.skipstone.io.parquet.schema.Projection;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.zone.Bounds;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table's column as one file has it. It is kept with the file's footer. */
+public final class FileColumn {
+  private final Footer footer;
+  private final DataType type;
+  private final Projection projection;
+  private final List<Leaf> leaves;
+  private volatile @Nullable Bounds bounds;
+
+  FileColumn(Footer footer, ColumnPath path, String file) {
+    this.footer = footer;
+    this.type = path.type();
+    this.projection = Projection.of(path, footer.root(), footer.calendar(), file);
+    this.leaves = projection.leaves();
+  }
+
+  public Projection projection() {
+    return projection;
+  }
+
+  public List<Leaf> leaves() {
+    return leaves;
+  }
+
+  public Bounds rowGroupBounds() {
+    Bounds known = bounds;
+    if (known == null) {
+      known = BoundsReader.ofRowGroups(footer, projection, type);
+      bounds = known;
+    }
+    return known;
+  }
+}

@@ -1,0 +1,219 @@
+package dev.skipstone.io.parquet.metadata;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.memory.Cacheable;
+import dev.skipstone.io.memory.MetadataCache;
+import dev.skipstone.io.parquet.decode.LittleEndian;
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.schema.Leaf;
+import dev.skipstone.io.storage.ByteRange;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
+import org.apache.parquet.format.FileMetaData;
+import org.jspecify.annotations.Nullable;
+
+/** A file's bytes together with the footer that describes them. It is opened by its first read. */
+public final class FileSource implements AutoCloseable {
+  /** A parsed footer takes several times its stored size, so a small heap lowers the limit. */
+  private static final long MAX_FOOTER_BYTES =
+      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
+
+  private static final int MAGIC = 0x31524150; // "PAR1"
+  private static final int ENCRYPTED_MAGIC = 0x45524150; // "PARE"
+  private static final int TRAILER_BYTES = 8;
+  private static final int LOCAL_TAIL_BYTES = 8 << 10;
+  private static final int REMOTE_TAIL_BYTES = 128 << 10;
+
+  private final FileInfo info;
+  private final Context context;
+  private final Object cacheScope;
+  private final Footer footer;
+  private @Nullable InputFile input;
+
+  /** Whether the open file is known to be the one that the footer describes. */
+  private boolean confirmed;
+
+  /** The end of the file, if the footer was read from it. It holds all of a small file. */
+  private byte[] tail = new byte[0];
+
+  public FileSource(FileInfo info, Context context) {
+    this.info = info;
+    this.context = context;
+    this.cacheScope = context.storage().cacheScope(info.path());
+    Footer known = MetadataCache.find(cacheScope, info, Footer.class);
+    try {
+      this.footer = known != null ? known : loadFooter();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  public String path() {
+    return info.path();
+  }
+
+  public long size() {
+    return info.size();
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  public Footer footer() {
+    return footer;
+  }
+
+  public boolean isRemote() {
+    return context.storage().isRemote(info.path());
+  }
+
+  /** Metadata of this file from the cache. The key must hold a part of {@link #footer}. */
+  public <T extends Cacheable> T cached(Object key, Class<T> type, Supplier<T> load) {
+    return MetadataCache.get(cacheScope, key, type, load);
+  }
+
+  public void prefetch(List<ByteRange> ranges) {
+    if (tail.length < info.size()) {
+      input().prefetch(ranges);
+    }
+  }
+
+  public void read(long offset, byte[] into, int at, int length) {
+    checkRange(offset, length);
+    long inTail = offset - (info.size() - tail.length);
+    if (inTail >= 0) {
+      System.arraycopy(tail, (int) inTail, into, at, length);
+      return;
+    }
+    input().read(offset, ByteBuffer.wrap(into, at, length));
+    if (!confirmed) {
+      confirm(); // After the read, which has pinned the file that the path stands for.
+    }
+  }
+
+  /** Reads a structure whose place and size the file itself gave. */
+  byte[] read(long offset, int length) {
+    checkRange(offset, length);
+    if (length > MAX_FOOTER_BYTES) {
+      throw new Malformed(
+          "it has %d MB of metadata in one piece, and the limit with this heap is %d MB",
+          length >> 20, MAX_FOOTER_BYTES >> 20);
+    }
+    byte[] bytes = new byte[length];
+    read(offset, bytes, 0, length);
+    return bytes;
+  }
+
+  private void checkRange(long offset, int length) {
+    if (offset < 0 || length < 0 || offset > info.size() - length) {
+      throw new Malformed(
+          "it refers to %d bytes at byte %d, but the file has %d", length, offset, info.size());
+    }
+  }
+
+  /** The error for damage in a leaf, at a place such as "page at byte 4". */
+  public SkipstoneException damaged(Leaf leaf, String place, Exception cause) {
+    return damaged("column '" + leaf.path() + "' of " + info.path() + " (" + place + ")", cause);
+  }
+
+  private static SkipstoneException damaged(String what, Exception cause) {
+    return ErrorCode.CORRUPT_FILE
+        .error(
+            "Cannot read %s: %s. The file is damaged: restore it, or query a table version that lacks it.",
+            what, cause.getMessage())
+        .causedBy(cause);
+  }
+
+  private InputFile input() {
+    if (input == null) {
+      input = context.storage().open(info);
+    }
+    return input;
+  }
+
+  /** A table's log describes a file the same way even after something has overwritten it. */
+  private void confirm() {
+    confirmed = true;
+    FileInfo seen = footer.seen;
+    if (seen != null && !seen.equals(context.storage().find(info.path()))) {
+      Footer current = loadFooter();
+      if (current.checksum != footer.checksum) {
+        throw changed();
+      }
+    }
+  }
+
+  private Footer loadFooter() {
+    confirmed = true;
+    boolean remote = isRemote();
+    FileInfo seen = remote ? null : context.storage().find(info.path());
+    if (seen != null
+        && (seen.size() != info.size()
+            || (!info.version().isEmpty() && !info.version().equals(seen.version())))) {
+      throw changed();
+    }
+    try {
+      tail = input().read(Math.max(0, info.size() - tailBytes(remote)), tailBytes(remote));
+      Footer loaded = parseFooter();
+      loaded.seen = seen;
+      MetadataCache.put(cacheScope, info, Footer.class, loaded);
+      return loaded;
+    } catch (Malformed e) {
+      throw damaged(info.path() + " (footer)", e);
+    }
+  }
+
+  private int tailBytes(boolean remote) {
+    return (int) Math.max(0, Math.min(info.size(), remote ? REMOTE_TAIL_BYTES : LOCAL_TAIL_BYTES));
+  }
+
+  private Footer parseFooter() {
+    int magic =
+        tail.length < Integer.BYTES + TRAILER_BYTES
+            ? 0
+            : LittleEndian.getInt(tail, tail.length - Integer.BYTES);
+    if (magic == ENCRYPTED_MAGIC) {
+      throw encrypted();
+    }
+    if (magic != MAGIC) {
+      throw new Malformed("it does not end with PAR1, so it was cut or is not Parquet");
+    }
+    int length = LittleEndian.getInt(tail, tail.length - TRAILER_BYTES);
+    byte[] bytes = read(info.size() - TRAILER_BYTES - length, length);
+    FileMetaData stored = Thrift.read(new FileMetaData(), bytes, 0, length);
+    if (stored.isSetEncryption_algorithm()) {
+      throw encrypted();
+    }
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes);
+    return new Footer(stored, checksum.getValue());
+  }
+
+  private SkipstoneException encrypted() {
+    return ErrorCode.UNSUPPORTED.error(
+        "Cannot read %s: Parquet encryption is not supported. Rewrite the file without it.",
+        info.path());
+  }
+
+  private SkipstoneException changed() {
+    return ErrorCode.CORRUPT_FILE.error(
+        "Cannot read %s: it was cut or overwritten after it was listed with %d bytes. Run the query again; if that fails too, restore the file or query a table version that lacks it.",
+        info.path(), info.size());
+  }
+
+  @Override
+  public void close() {
+    if (input != null) {
+      input.close();
+      input = null;
+    }
+  }
+}

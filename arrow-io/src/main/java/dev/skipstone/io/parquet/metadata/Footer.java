@@ -1,0 +1,185 @@
+package dev.skipstone.io.parquet.metadata;
+
+import dev.skipstone.io.memory.Cacheable;
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.schema.Leaf;
+import dev.skipstone.io.parquet.schema.LeafType;
+import dev.skipstone.io.parquet.schema.LegacyCalendar;
+import dev.skipstone.io.parquet.schema.Node;
+import dev.skipstone.io.parquet.schema.Schema;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.Layout;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** A file's footer, checked and reduced to what reading needs. */
+public final class Footer implements Cacheable {
+  /** These compared decimals byte by byte. */
+  private static final Pattern MISORDERS_DECIMALS =
+      Pattern.compile("parquet-cpp(-arrow)? version [0-3]\\.|parquet-rs version (1?\\d|2[0-5])\\.");
+
+  /** These left the dictionary page's header out of a chunk's size. */
+  private static final Pattern UNDERSTATES_CHUNKS =
+      Pattern.compile("parquet-mr($| version 1\\.([01]\\.|2\\.[0-8]\\b))");
+
+  private static final int DICTIONARY_HEADER_BYTES = 100;
+
+  private final Schema schema;
+  private final LegacyCalendar calendar;
+  private final long[] firstRows;
+  private final Chunk[][] chunks;
+  private final BitSet ordered = new BitSet();
+  private final long retainedBytes;
+  private final Map<ColumnPath, FileColumn> columns = new ConcurrentHashMap<>();
+
+  /** The checksum of the stored footer. */
+  final long checksum;
+
+  /** The local file as it was when it last had this footer; null for a remote one. */
+  volatile @Nullable FileInfo seen;
+
+  Footer(FileMetaData stored, long checksum) {
+    this.checksum = checksum;
+    List<RowGroup> groups = stored.getRow_groups();
+    schema =
+        new Schema(
+            stored.getSchema(), leaf -> groups.stream().anyMatch(group -> hasTopBit(group, leaf)));
+    Map<String, String> properties = new HashMap<>();
+    for (KeyValue pair :
+        stored.isSetKey_value_metadata() ? stored.getKey_value_metadata() : List.<KeyValue>of()) {
+      properties.put(pair.getKey(), Objects.requireNonNullElse(pair.getValue(), ""));
+    }
+    calendar = LegacyCalendar.of(properties);
+    String writer = Objects.requireNonNullElse(stored.getCreated_by(), "");
+    for (Leaf leaf : schema.leaves()) {
+      ordered.set(leaf.index(), hasKnownOrder(stored, leaf, writer));
+    }
+    int unlisted = UNDERSTATES_CHUNKS.matcher(writer).lookingAt() ? DICTIONARY_HEADER_BYTES : 0;
+    firstRows = new long[groups.size() + 1];
+    chunks = new Chunk[groups.size()][];
+    long bytes = 500 + 700L * stored.getSchemaSize();
+    for (int group = 0; group < groups.size(); group++) {
+      firstRows[group + 1] = firstRows[group] + groups.get(group).getNum_rows();
+      if (firstRows[group + 1] < firstRows[group]) {
+        throw new Malformed("row group %d has %d rows", group, groups.get(group).getNum_rows());
+      }
+      chunks[group] = chunks(groups.get(group), unlisted);
+      for (Chunk chunk : chunks[group]) {
+        bytes += 140 + chunk.statistics.retainedBytes();
+      }
+    }
+    retainedBytes = bytes;
+  }
+
+  private Chunk[] chunks(RowGroup group, int unlisted) {
+    if (group.getColumnsSize() != schema.leaves().size()) {
+      throw new Malformed(
+          "a row group has %d columns, but the schema has %d",
+          group.getColumnsSize(), schema.leaves().size());
+    }
+    Chunk[] result = new Chunk[group.getColumnsSize()];
+    for (Leaf leaf : schema.leaves()) {
+      ColumnChunk chunk = group.getColumns().get(leaf.index());
+      ColumnMetaData meta = chunk.getMeta_data();
+      if (meta == null
+          || meta.getType() != leaf.physical().type()
+          || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
+        throw new Malformed("a chunk of column '%s' is missing or of another type", leaf.path());
+      }
+      if (leaf.levels().repetition() == 0 && meta.getNum_values() != group.getNum_rows()) {
+        throw new Malformed(
+            "column '%s' has %d values in a row group of %d rows",
+            leaf.path(), meta.getNum_values(), group.getNum_rows());
+      }
+      result[leaf.index()] =
+          new Chunk(
+              chunk, ZoneStatistics.of(meta.getStatistics(), leaf, isOrdered(leaf)), unlisted);
+    }
+    return result;
+  }
+
+  private static boolean hasKnownOrder(FileMetaData stored, Leaf leaf, String writer) {
+    LeafType.Form form = leaf.type().form();
+    if (form == LeafType.Form.INT96
+        || form == LeafType.Form.INTERVAL
+        || form == LeafType.Form.OPAQUE) {
+      return false;
+    }
+    if (leaf.index() >= stored.getColumn_ordersSize()) {
+      return ZoneStatistics.isSignedNumber(leaf);
+    }
+    if (form == LeafType.Form.DECIMAL
+        && leaf.physical().layout() == Layout.BYTES
+        && MISORDERS_DECIMALS.matcher(writer).lookingAt()) {
+      return false;
+    }
+    ColumnOrder order = stored.getColumn_orders().get(leaf.index());
+    return order.isSetTYPE_ORDER() || order.isSetIEEE_754_TOTAL_ORDER();
+  }
+
+  private static boolean hasTopBit(RowGroup group, int leaf) {
+    ColumnMetaData meta =
+        leaf < group.getColumnsSize() ? group.getColumns().get(leaf).getMeta_data() : null;
+    Statistics statistics = meta == null ? null : meta.getStatistics();
+    byte[] max = statistics == null ? null : statistics.getMax_value();
+    return max != null && max.length == Long.BYTES && max[Long.BYTES - 1] < 0;
+  }
+
+  public Node root() {
+    return schema.root();
+  }
+
+  /** Finds a table's column in this footer, which is that of {@code file}. */
+  public FileColumn column(ColumnPath path, String file) {
+    FileColumn column = columns.get(path);
+    if (column == null) {
+      if (columns.size() > 4 * schema.leaves().size() + 16) {
+        columns.clear(); // Keeps the footer near its stated weight, whatever is asked of it.
+      }
+      column = new FileColumn(this, path, file);
+      columns.put(path, column);
+    }
+    return column;
+  }
+
+  LegacyCalendar calendar() {
+    return calendar;
+  }
+
+  public int rowGroupCount() {
+    return chunks.length;
+  }
+
+  /** One past the last group gives the file's total. */
+  public long firstRow(int rowGroup) {
+    return firstRows[rowGroup];
+  }
+
+  public Chunk chunk(int rowGroup, Leaf leaf) {
+    return chunks[rowGroup][leaf.index()];
+  }
+
+  /** Whether the leaf's newer bounds, the page index's among them, are in its type's order. */
+  boolean isOrdered(Leaf leaf) {
+    return ordered.get(leaf.index());
+  }
+
+  @Override
+  public long retainedBytes() {
+    return retainedBytes;
+  }
+}

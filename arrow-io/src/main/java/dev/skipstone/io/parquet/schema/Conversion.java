@@ -1,0 +1,202 @@
+package dev.skipstone.io.parquet.schema;
+
+import dev.skipstone.io.parquet.bloom.BloomFilter;
+import dev.skipstone.io.parquet.decode.Values;
+import dev.skipstone.io.parquet.schema.LeafType.Form;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Decimal;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Interval;
+import dev.skipstone.io.type.Layout;
+import dev.skipstone.io.vector.FlatVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a leaf's physical values into those of a table's type. Rows, dictionaries and statistics
+ * all go through it, so they cannot disagree.
+ */
+public final class Conversion {
+  /**
+   * One pass over a vector. It may overwrite its input, and borrows arrays from {@code scratch}.
+   */
+  interface Step {
+    FlatVector apply(FlatVector values, Values scratch);
+  }
+
+  private final Leaf leaf;
+  private final DataType target;
+  private final boolean rebases;
+  private final List<Step> steps = new ArrayList<>();
+
+  /** The conversion, or null if the leaf's values are not of that type or a narrower one. */
+  public static @Nullable Conversion of(Leaf leaf, DataType target, LegacyCalendar calendar) {
+    return fits(leaf.type().type(), target) ? new Conversion(leaf, target, calendar) : null;
+  }
+
+  private static boolean fits(DataType source, DataType target) {
+    if (source.isInteger()) {
+      return target.isInteger() || target instanceof Decimal || target == Primitive.DOUBLE;
+    }
+    if (source instanceof Decimal from) {
+      return target instanceof Decimal to
+          ? to.scale() >= from.scale()
+          : target == Primitive.DOUBLE || (target.isInteger() && from.scale() == 0);
+    }
+    return source.equals(target)
+        || (source == Primitive.FLOAT && target == Primitive.DOUBLE)
+        || (source.layout() == Layout.BYTES && target.layout() == Layout.BYTES)
+        || ((source.isTimestamp() || source == Primitive.DATE) && target.isTimestamp());
+  }
+
+  private Conversion(Leaf leaf, DataType target, LegacyCalendar calendar) {
+    this.leaf = leaf;
+    this.target = target;
+    DataType source = leaf.type().type();
+    Form form = leaf.type().form();
+    if (source.isInteger() || form == Form.DECIMAL || form == Form.UNSIGNED) {
+      NumberSteps.add(leaf, target, steps);
+    } else if (form == Form.MILLIS) {
+      steps.add(NumberSteps.multiply(1000));
+    } else if (form == Form.NANOS) {
+      steps.add(ValueSteps::nanosToMicros);
+    } else if (form == Form.INT96) {
+      steps.add(ValueSteps::int96ToMicros);
+    } else if (form == Form.FLOAT16) {
+      steps.add(ValueSteps::float16ToDouble);
+    } else if (form == Form.INTERVAL) {
+      steps.add((values, scratch) -> ValueSteps.toIntervals(values));
+    } else if (form == Form.UUID && target == Primitive.VARCHAR) {
+      steps.add((values, scratch) -> ValueSteps.uuidsToText(values));
+    }
+    rebases =
+        form == Form.INT96
+            ? calendar.int96()
+            : calendar.dates()
+                && (source == Primitive.DATE
+                    || source == Primitive.TIMESTAMPTZ
+                    || (source == Primitive.TIMESTAMP && target == Primitive.TIMESTAMPTZ));
+    if (rebases) {
+      steps.add(
+          source == Primitive.DATE
+              ? ValueSteps.mapBelow(LegacyCalendar.FIRST_SHARED_DAY, LegacyCalendar::rebaseDays)
+              : ValueSteps.mapBelow(LegacyCalendar.FIRST_SHARED_MICROS, calendar::rebaseMicros));
+    }
+    if (source == Primitive.DATE && target.isTimestamp()) {
+      steps.add(NumberSteps.multiply(Interval.MICROS_PER_DAY));
+    }
+  }
+
+  public Leaf leaf() {
+    return leaf;
+  }
+
+  public DataType target() {
+    return target;
+  }
+
+  /**
+   * Converts a vector that {@code scratch} made.
+   *
+   * @throws ArithmeticException if a value is beyond the table's type
+   */
+  public FlatVector apply(FlatVector physical, Values scratch) {
+    FlatVector values = physical;
+    for (Step step : steps) {
+      values = step.apply(values, scratch);
+    }
+    return values;
+  }
+
+  /**
+   * Whether stored values order and equate as converted ones do, at and above this converted one.
+   */
+  public boolean keepsOrderFrom(Object value) {
+    return !rebases
+        || (Long) value
+            >= (target == Primitive.DATE
+                ? LegacyCalendar.FIRST_SHARED_DAY
+                : LegacyCalendar.FIRST_SHARED_MICROS + Interval.MICROS_PER_DAY);
+  }
+
+  /**
+   * The hashes under which a bloom filter has the rows that equal a value; null if they cannot be
+   * listed.
+   */
+  public long @Nullable [] bloomHashes(Object value) {
+    Type type = leaf.physical().type();
+    Form form = leaf.type().form();
+    if (value instanceof Bytes bytes) {
+      byte[] stored =
+          form == Form.UUID && target == Primitive.VARCHAR
+              ? ValueSteps.uuidFromText(bytes)
+              : bytes.array();
+      return new long[] {BloomFilter.hashBytes(stored, 0, stored.length)};
+    }
+    if (value instanceof Double number) {
+      if (type == Type.INT32 && form != Form.DECIMAL) {
+        return hashInteger(number.longValue());
+      }
+      if (number.isNaN() || leaf.physical().layout() != Layout.DOUBLE) {
+        return null; // A NaN has many spellings, and many wide numbers round to one double.
+      }
+      return new long[] {hashFloating(number), hashFloating(number == 0 ? -number : number)};
+    }
+    if (type == Type.BOOLEAN
+        || type == Type.BYTE_ARRAY
+        || form == Form.NANOS
+        || form == Form.INT96
+        || form == Form.INTERVAL
+        || !keepsOrderFrom(value)) {
+      return null;
+    }
+    // Rounding below is safe: a value that the file cannot hold equals no row, whatever is probed.
+    if (target instanceof Decimal || form == Form.DECIMAL) {
+      BigDecimal number =
+          target instanceof Decimal decimal
+              ? decimal.toNumber(value)
+              : BigDecimal.valueOf((Long) value);
+      BigInteger unscaled =
+          number.setScale(leaf.type().scale(), RoundingMode.FLOOR).unscaledValue();
+      return type == Type.FIXED_LEN_BYTE_ARRAY
+          ? hashBigEndian(unscaled)
+          : hashInteger(unscaled.longValue());
+    }
+    long unit =
+        leaf.type().type() == Primitive.DATE && target.isTimestamp()
+            ? Interval.MICROS_PER_DAY
+            : form == Form.MILLIS ? 1000 : 1;
+    return hashInteger((Long) value / unit);
+  }
+
+  private long hashFloating(double value) {
+    return leaf.physical().type() == Type.FLOAT
+        ? BloomFilter.hashInt(Float.floatToRawIntBits((float) value))
+        : BloomFilter.hashLong(Double.doubleToRawLongBits(value));
+  }
+
+  private long[] hashInteger(long value) {
+    return new long[] {
+      leaf.physical().type() == Type.INT32
+          ? BloomFilter.hashInt((int) value)
+          : BloomFilter.hashLong(value)
+    };
+  }
+
+  private long @Nullable [] hashBigEndian(BigInteger value) {
+    if (leaf.physical().width() > Byte.MAX_VALUE) {
+      return null;
+    }
+    byte[] stored = new byte[leaf.physical().width()];
+    for (int i = 0; i < stored.length; i++) {
+      stored[stored.length - 1 - i] = value.shiftRight(Byte.SIZE * i).byteValue();
+    }
+    return new long[] {BloomFilter.hashBytes(stored, 0, stored.length)};
+  }
+}

@@ -1,0 +1,11 @@
+package dev.skipstone.io.parquet.schema;
+
+import dev.skipstone.io.parquet.decode.Physical;
+
+/**
+ * A column that has chunks.
+ *
+ * @param index its place among the chunks of a row group
+ * @param path its name in the file, for messages
+ */
+public record Leaf(int index, String path, Node.Levels levels, Physical physical, LeafType type) {}

@@ -1,0 +1,157 @@
+package dev.skipstone.io.parquet.schema;
+
+import dev.skipstone.io.parquet.decode.LittleEndian;
+import dev.skipstone.io.parquet.decode.Values;
+import dev.skipstone.io.parquet.schema.Conversion.Step;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Decimal;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Layout;
+import dev.skipstone.io.vector.BytesVector;
+import dev.skipstone.io.vector.DoubleVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.LongVector;
+import dev.skipstone.io.vector.ObjectVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import org.apache.parquet.format.Type;
+
+/** The steps from stored integers and decimals to any numeric type that holds them. */
+final class NumberSteps {
+  private NumberSteps() {}
+
+  static void add(Leaf leaf, DataType target, List<Step> steps) {
+    DataType source = leaf.type().type();
+    int scale = leaf.type().scale();
+    boolean unsigned = leaf.type().form() == LeafType.Form.UNSIGNED;
+    boolean unsigned64 = unsigned && leaf.physical().type() == Type.INT64;
+    if (unsigned && !unsigned64) {
+      steps.add(ValueSteps.mapBelow(0, value -> value & 0xFFFF_FFFFL));
+    }
+    if (target.layout() == Layout.OBJECT) {
+      Decimal decimal = (Decimal) target;
+      steps.add((values, scratch) -> toBigDecimals(values, unsigned64, scale, decimal));
+    } else if (target == Primitive.DOUBLE) {
+      steps.add((values, scratch) -> toDoubles(values, unsigned64, scale, scratch));
+    } else {
+      if (leaf.physical().layout() == Layout.BYTES) {
+        steps.add(NumberSteps::bigEndianToLongs);
+      } else if (unsigned64) {
+        steps.add(within(0, Long.MAX_VALUE));
+      }
+      if (target instanceof Decimal decimal && decimal.scale() > scale) {
+        steps.add(multiply(powerOfTen(decimal.scale() - scale)));
+      }
+      if (wholeDigits(target) < wholeDigits(source)
+          || (target.isInteger() && !source.isInteger())) {
+        long most = largest(target);
+        steps.add(within(target.isInteger() ? -most - 1 : -most, most));
+      }
+    }
+  }
+
+  private static int wholeDigits(DataType type) {
+    return type instanceof Decimal decimal
+        ? decimal.precision() - decimal.scale()
+        : Long.toString(largest(type)).length();
+  }
+
+  private static long largest(DataType type) {
+    if (type instanceof Decimal decimal) {
+      return powerOfTen(decimal.precision()) - 1;
+    }
+    return switch ((Primitive) type) {
+      case TINYINT -> Byte.MAX_VALUE;
+      case SMALLINT -> Short.MAX_VALUE;
+      case INTEGER -> Integer.MAX_VALUE;
+      default -> Long.MAX_VALUE;
+    };
+  }
+
+  private static long powerOfTen(int exponent) {
+    return BigInteger.TEN.pow(exponent).longValueExact();
+  }
+
+  static Step multiply(long factor) {
+    return (values, scratch) -> {
+      long[] longs = ((LongVector) values).values();
+      for (int i = 0; i < values.size(); i++) {
+        longs[i] = values.isNull(i) ? 0 : Math.multiplyExact(longs[i], factor);
+      }
+      return values;
+    };
+  }
+
+  private static Step within(long least, long most) {
+    return (values, scratch) -> {
+      long[] longs = ((LongVector) values).values();
+      for (int i = 0; i < values.size(); i++) {
+        if ((longs[i] < least || longs[i] > most) && !values.isNull(i)) {
+          throw new ArithmeticException();
+        }
+      }
+      return values;
+    };
+  }
+
+  private static FlatVector bigEndianToLongs(FlatVector values, Values scratch) {
+    BytesVector bytes = (BytesVector) values;
+    long[] longs = scratch.longs(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      int length = bytes.ends()[i] - bytes.starts()[i];
+      if (length > Long.BYTES) {
+        longs[i] = new BigInteger(bytes.data(), bytes.starts()[i], length).longValueExact();
+      } else {
+        long word = Long.reverseBytes(LittleEndian.getLong(bytes.data(), bytes.starts()[i]));
+        longs[i] = length == 0 ? 0 : word >> (Long.SIZE - Byte.SIZE * length);
+      }
+    }
+    return new LongVector(longs, values.nulls(), values.size());
+  }
+
+  private static FlatVector toBigDecimals(
+      FlatVector values, boolean unsigned, int scale, Decimal target) {
+    Object[] numbers = new Object[values.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      if (!values.isNull(i)) {
+        BigDecimal number =
+            number(values, i, unsigned, scale).setScale(target.scale(), RoundingMode.UNNECESSARY);
+        if (number.precision() > target.precision()) {
+          throw new ArithmeticException();
+        }
+        numbers[i] = number;
+      }
+    }
+    return new ObjectVector(numbers, values.nulls(), numbers.length);
+  }
+
+  private static FlatVector toDoubles(
+      FlatVector values, boolean unsigned, int scale, Values scratch) {
+    double[] doubles = scratch.doubles(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      doubles[i] =
+          values instanceof LongVector longs && !unsigned && scale == 0
+              ? (double) longs.values()[i]
+              : number(values, i, unsigned, scale).doubleValue();
+    }
+    return new DoubleVector(doubles, values.nulls(), values.size());
+  }
+
+  private static BigDecimal number(FlatVector values, int row, boolean unsigned, int scale) {
+    if (values instanceof BytesVector bytes) {
+      int length = bytes.ends()[row] - bytes.starts()[row];
+      BigInteger unscaled =
+          length == 0 ? BigInteger.ZERO : new BigInteger(bytes.data(), bytes.starts()[row], length);
+      // A BigDecimal made from a long is smaller, and computes faster.
+      return unscaled.bitLength() < Long.SIZE
+          ? BigDecimal.valueOf(unscaled.longValue(), scale)
+          : new BigDecimal(unscaled, scale);
+    }
+    long value = ((LongVector) values).values()[row];
+    return unsigned && value < 0
+        ? new BigDecimal(Long.toUnsignedString(value))
+        : BigDecimal.valueOf(value, scale);
+  }
+}

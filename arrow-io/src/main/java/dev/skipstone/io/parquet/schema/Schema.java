@@ -1,0 +1,164 @@
+package dev.skipstone.io.parquet.schema;
+
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.decode.Physical;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.StoredField;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's fields as a tree, built by the format's rules for lists and maps, old forms included.
+ */
+public final class Schema {
+  public static final int MAX_DEPTH = 200;
+
+  /** A schema element with its children. */
+  private record Group(SchemaElement element, String path, List<Group> members) {
+    boolean is(FieldRepetitionType repetition) {
+      return element.getRepetition_type() == repetition;
+    }
+  }
+
+  private final List<Leaf> leaves = new ArrayList<>();
+  private final IntPredicate exceedsLong;
+  private final Node root;
+
+  /**
+   * Builds the tree from the footer's depth-first list.
+   *
+   * @param exceedsLong whether the leaf at an index, if unsigned, is known to hold 2^63 or more
+   */
+  public Schema(List<SchemaElement> elements, IntPredicate exceedsLong) {
+    this.exceedsLong = exceedsLong;
+    this.root = struct(group(elements.iterator(), "", 0), new Node.Levels(0, 0, 0));
+  }
+
+  public Node root() {
+    return root;
+  }
+
+  public List<Leaf> leaves() {
+    return leaves;
+  }
+
+  private static Group group(Iterator<SchemaElement> elements, String parent, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new Malformed("its schema nests deeper than the limit of %d levels", MAX_DEPTH);
+    }
+    if (!elements.hasNext()) {
+      throw new Malformed("its schema ends early");
+    }
+    SchemaElement element = elements.next();
+    String path = depth <= 1 ? element.getName() : parent + "." + element.getName();
+    List<Group> members = new ArrayList<>();
+    for (int i = 0; i < element.getNum_children(); i++) {
+      Group member = group(elements, path, depth + 1);
+      if (member.element.isSetType()
+          || !member.members.isEmpty()) { // An empty group stores nothing.
+        members.add(member);
+      }
+    }
+    return new Group(element, path, members);
+  }
+
+  private Node field(Group group, Node.Levels parent) {
+    if (group.is(FieldRepetitionType.REPEATED)) {
+      return list(group, parent, value(group, parent.repeated()));
+    }
+    return value(group, group.is(FieldRepetitionType.OPTIONAL) ? parent.optional() : parent);
+  }
+
+  /** The node for one value of a group, whatever its repetition. */
+  private Node value(Group group, Node.Levels levels) {
+    if (group.members.isEmpty()) {
+      return leaf(group, levels);
+    }
+    Group repeated = group.members.get(0);
+    if (group.members.size() > 1 || !repeated.is(FieldRepetitionType.REPEATED)) {
+      return struct(group, levels);
+    }
+    SchemaElement element = group.element;
+    ConvertedType converted = element.getConverted_type();
+    boolean isMap =
+        converted == ConvertedType.MAP
+            || converted == ConvertedType.MAP_KEY_VALUE
+            || (element.isSetLogicalType() && element.getLogicalType().isSetMAP());
+    boolean isList =
+        converted == ConvertedType.LIST
+            || (element.isSetLogicalType() && element.getLogicalType().isSetLIST());
+    if (isMap && repeated.members.size() == 2) {
+      Node entry = struct(repeated, levels.repeated());
+      DataType type =
+          new DataType.MapOf(entry.children().get(0).type(), entry.children().get(1).type());
+      return node(group, type, levels, List.of(entry), null);
+    }
+    if (!isMap && !isList) {
+      return struct(group, levels);
+    }
+    String name = repeated.element.getName();
+    boolean wrapsElement =
+        repeated.members.size() == 1
+            && !repeated.members.get(0).is(FieldRepetitionType.REPEATED)
+            && !name.equals("array")
+            && !name.equals(element.getName() + "_tuple");
+    return list(
+        group,
+        levels,
+        wrapsElement
+            ? field(repeated.members.get(0), levels.repeated())
+            : value(repeated, levels.repeated()));
+  }
+
+  private static Node list(Group group, Node.Levels levels, Node element) {
+    return node(group, new DataType.ListOf(element.type()), levels, List.of(element), null);
+  }
+
+  private Node struct(Group group, Node.Levels levels) {
+    List<Node> children = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    for (Group member : group.members) {
+      Node child = field(member, levels);
+      children.add(child);
+      fields.add(new Field(child.name(), child.type()));
+    }
+    return node(group, new DataType.Struct(fields), levels, children, null);
+  }
+
+  private Node leaf(Group group, Node.Levels levels) {
+    SchemaElement element = group.element;
+    if (element.getType() == Type.FIXED_LEN_BYTE_ARRAY && element.getType_length() <= 0) {
+      throw new Malformed(
+          "column '%s' has values of %d bytes", group.path, element.getType_length());
+    }
+    LeafType type = LeafType.of(element);
+    if (type.form() == LeafType.Form.UNSIGNED
+        && element.getType() == Type.INT64
+        && exceedsLong.test(leaves.size())) {
+      type = new LeafType(new DataType.Decimal(20, 0), LeafType.Form.UNSIGNED, 0);
+    }
+    Leaf leaf =
+        new Leaf(
+            leaves.size(),
+            group.path,
+            levels,
+            Physical.of(element.getType(), element.getType_length()),
+            type);
+    leaves.add(leaf);
+    return node(group, type.type(), levels, List.of(), leaf);
+  }
+
+  private static Node node(
+      Group group, DataType type, Node.Levels levels, List<Node> children, @Nullable Leaf leaf) {
+    int id = group.element.isSetField_id() ? group.element.getField_id() : StoredField.NO_ID;
+    return new Node(group.element.getName(), id, type, levels, children, leaf);
+  }
+}
