@@ -19,6 +19,7 @@ import dev.skipstone.scan.sort.SortSource;
 import dev.skipstone.scan.sort.TopKSource;
 import dev.skipstone.scan.table.ScanReport;
 import dev.skipstone.scan.table.TableScan;
+import dev.skipstone.scan.window.WindowSource;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
@@ -141,6 +142,9 @@ public final class Operators implements AutoCloseable {
     }
     if (plan instanceof Plan.Join join) {
       return new JoinSource(join, this);
+    }
+    if (plan instanceof Plan.Window window) {
+      return new WindowSource(window, this);
     }
     if (plan instanceof Plan.Union union) {
       return new UnionSource(union.inputs().stream().map(this::open).toList());

@@ -122,7 +122,8 @@ final class ColumnPruning {
           window.calls().stream().filter(call -> used.contains(call.call().output())).toList();
       return calls.isEmpty()
           ? withoutUnused(window.input(), used)
-          : new Plan.Window(window.input(), window.partition(), window.order(), calls);
+          : new Plan.Window(
+              window.input(), window.partition(), window.order(), calls, window.mostRanks());
     }
     if (plan instanceof Plan.Join join
         && join.mark() != null

@@ -1,9 +1,11 @@
 package dev.skipstone.scan.optimize;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.vector.VectorBuilder;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.aggregate.Aggregator;
 import dev.skipstone.scan.function.Functions;
 import dev.skipstone.scan.plan.AggregateCall;
 import dev.skipstone.scan.plan.Plan;
@@ -165,6 +167,10 @@ final class Decorrelation {
   }
 
   private static @Nullable Object valueOfNoRows(AggregateCall call, List<Column> inputs) {
-    return call.function().contains("count") && !inputs.contains(call.output()) ? 0L : null;
+    Aggregator aggregator = Aggregator.of(call, inputs);
+    VectorBuilder result = VectorBuilder.of(call.output().type());
+    aggregator.resize(1);
+    aggregator.result(0, result);
+    return result.build().get(0);
   }
 }

@@ -9,6 +9,7 @@ import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Call;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.scan.eval.Evaluator;
 import dev.skipstone.scan.function.Functions;
 import java.util.ArrayList;
@@ -123,6 +124,27 @@ public final class Exprs {
     return children.isEmpty()
         ? expression
         : expression.withChildren(Plans.map(children, child -> substitute(child, replacements)));
+  }
+
+  /** The values to which a test against whole numbers confines its first operand; else null. */
+  static @Nullable ValueSet valuesAllowed(Expr condition) {
+    if (condition instanceof Expr.InSet in) {
+      return in.values();
+    }
+    if (!(condition instanceof Call call
+        && call.children().size() == 2
+        && call.children().get(1) instanceof Expr.Literal literal
+        && literal.value() instanceof Long value)) {
+      return null;
+    }
+    return switch (call.function()) {
+      case Call.EQUAL -> ValueSet.of(List.of(value));
+      case Call.LESS -> ValueSet.below(value);
+      case Call.AT_MOST -> ValueSet.atMost(value);
+      case Call.GREATER -> ValueSet.above(value);
+      case Call.AT_LEAST -> ValueSet.atLeast(value);
+      default -> null;
+    };
   }
 
   static int size(Expr expression) {

@@ -5,10 +5,12 @@ import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Call;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.scan.function.Functions;
 import dev.skipstone.scan.plan.Plan;
 import dev.skipstone.scan.plan.Plan.JoinKind;
 import dev.skipstone.scan.plan.SortKey;
+import dev.skipstone.scan.window.WindowFunction;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -86,7 +88,8 @@ final class FilterPushdown {
           plan instanceof Plan.Expand expand
               ? inline(split.moved, unchangedBy(expand))
               : split.moved;
-      return Plans.filter(Plans.withInput(plan, push(unary.input(), moved)), split.kept);
+      Plan node = plan instanceof Plan.Window window ? withMostRanks(window, split.kept) : plan;
+      return Plans.filter(Plans.withInput(node, push(unary.input(), moved)), split.kept);
     }
     return conditions.contains(Literal.FALSE)
         ? new Plan.Values(plan.outputs(), List.of())
@@ -108,6 +111,29 @@ final class FilterPushdown {
       return Exprs.usesOnly(condition, unchangedBy(expand).keySet());
     }
     return !(plan instanceof Plan.Limit);
+  }
+
+  /**
+   * Notes a bound such as {@code row_number() <= 3}, if no call looks at the rows after its own.
+   */
+  private static Plan withMostRanks(Plan.Window window, List<Expr> conditions) {
+    Set<String> ranks = Set.of(WindowFunction.ROW_NUMBER.sqlName(), WindowFunction.RANK.sqlName());
+    if (!window.calls().stream().allMatch(call -> ranks.contains(call.call().function()))) {
+      return window;
+    }
+    long most = Long.MAX_VALUE;
+    for (Expr condition : conditions) {
+      ValueSet values = Exprs.valuesAllowed(condition);
+      if (values != null
+          && values.edgeCount() > 0
+          && !values.isInside(values.edgeCount())
+          && window.calls().stream()
+              .anyMatch(call -> call.call().output().equals(condition.children().get(0)))) {
+        most = Math.min(most, Math.max(1, (Long) values.edge(values.edgeCount() - 1)) - 1);
+      }
+    }
+    return new Plan.Window(
+        window.input(), window.partition(), window.order(), window.calls(), most);
   }
 
   /** The outputs that are the same input column in every projection. */

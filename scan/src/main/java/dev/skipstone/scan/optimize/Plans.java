@@ -105,7 +105,8 @@ final class Plans {
           order(window.order(), change),
           map(
               window.calls(),
-              call -> new WindowCall(call(call.call(), change), call.frame(), call.ignoreNulls())));
+              call -> new WindowCall(call(call.call(), change), call.frame(), call.ignoreNulls())),
+          window.mostRanks());
     }
     if (plan instanceof Plan.Expand expand) {
       return new Plan.Expand(

@@ -3,17 +3,14 @@ package dev.skipstone.scan.optimize;
 import dev.skipstone.io.type.Layout;
 import dev.skipstone.io.zone.Bounds;
 import dev.skipstone.planner.expr.Expr;
-import dev.skipstone.planner.expr.Expr.Call;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.planner.table.FileIndex;
 import dev.skipstone.scan.plan.Plan;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What the file index of a scanned table suggests, taking values to be spread evenly. */
 final class TableStatistics {
@@ -61,7 +58,7 @@ final class TableStatistics {
     double kept = rows;
     Map<Column, ValueSet> allowed = new HashMap<>();
     for (Expr condition : scan.filter().conjuncts()) {
-      ValueSet values = allowedBy(condition);
+      ValueSet values = Exprs.valuesAllowed(condition);
       if (values != null
           && condition.children().get(0) instanceof Column column
           && span(column).isPresent()) {
@@ -74,26 +71,6 @@ final class TableStatistics {
       kept *= share(entry.getValue(), span(entry.getKey()).orElseThrow());
     }
     return kept;
-  }
-
-  private static @Nullable ValueSet allowedBy(Expr condition) {
-    if (condition instanceof Expr.InSet in) {
-      return in.values();
-    }
-    if (!(condition instanceof Call call
-        && call.children().size() == 2
-        && call.children().get(1) instanceof Expr.Literal literal
-        && literal.value() instanceof Long value)) {
-      return null;
-    }
-    return switch (call.function()) {
-      case Call.EQUAL -> ValueSet.of(List.of(value));
-      case Call.LESS -> ValueSet.below(value);
-      case Call.AT_MOST -> ValueSet.atMost(value);
-      case Call.GREATER -> ValueSet.above(value);
-      case Call.AT_LEAST -> ValueSet.atLeast(value);
-      default -> null;
-    };
   }
 
   private static double share(ValueSet values, Span span) {

@@ -105,9 +105,22 @@ public sealed interface Plan {
   /** Drops {@code offset} rows and keeps {@code count}, which is {@code Long.MAX_VALUE} for all. */
   record Limit(Plan input, long offset, long count) implements Unary {}
 
-  /** Adds a column for each call. */
-  record Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls)
+  /**
+   * Adds a column for each call.
+   *
+   * @param mostRanks rows whose rank is beyond this are of no use above, and may be left out
+   */
+  record Window(
+      Plan input,
+      List<Column> partition,
+      List<SortKey> order,
+      List<WindowCall> calls,
+      long mostRanks)
       implements Unary {
+    public Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls) {
+      this(input, partition, order, calls, Long.MAX_VALUE);
+    }
+
     @Override
     public List<Column> outputs() {
       return concat(input.outputs(), calls.stream().map(window -> window.call().output()).toList());

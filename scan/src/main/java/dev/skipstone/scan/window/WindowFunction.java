@@ -5,25 +5,27 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.function.FunctionDoc;
 import dev.skipstone.scan.function.Functions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that exist only over a window. Every aggregate can be used over one too. */
 public enum WindowFunction {
-  ROW_NUMBER(0, 0, "row_number()"),
-  RANK(0, 0, "rank()"),
-  DENSE_RANK(0, 0, "dense_rank()"),
-  PERCENT_RANK(0, 0, "percent_rank()"),
-  CUME_DIST(0, 0, "cume_dist()"),
-  NTILE(1, 1, "ntile(buckets)"),
-  LAG(1, 3, "lag(value [, offset [, default]])"),
-  LEAD(1, 3, "lead(value [, offset [, default]])"),
-  FIRST_VALUE(1, 1, "first_value(value)"),
-  LAST_VALUE(1, 1, "last_value(value)"),
-  NTH_VALUE(2, 2, "nth_value(value, n)");
+  ROW_NUMBER(0, 0, "row_number()", "The row's place in its partition, from 1."),
+  RANK(0, 0, "rank()", "The place of the first row that ties with this one."),
+  DENSE_RANK(0, 0, "dense_rank()", "The rank, without gaps after ties."),
+  PERCENT_RANK(0, 0, "percent_rank()", "The rank, scaled from 0 to 1."),
+  CUME_DIST(0, 0, "cume_dist()", "The share of the partition that precedes or ties with the row."),
+  NTILE(1, 1, "ntile(buckets)", "The row's bucket, of that many of nearly equal size."),
+  LAG(1, 3, "lag(value [, offset [, default]])", "The value in an earlier row."),
+  LEAD(1, 3, "lead(value [, offset [, default]])", "The value in a later row."),
+  FIRST_VALUE(1, 1, "first_value(value)", "The value in the frame's first row."),
+  LAST_VALUE(1, 1, "last_value(value)", "The value in the frame's last row."),
+  NTH_VALUE(2, 2, "nth_value(value, n)", "The value in the frame's nth row.");
 
   /** A call with its arguments cast. The function is the name for {@link AggregateCall}. */
   public record Resolved(String function, List<Expr> arguments, DataType type) {}
@@ -31,11 +33,13 @@ public enum WindowFunction {
   private final int fewestArguments;
   private final int mostArguments;
   private final String usage;
+  private final String description;
 
-  WindowFunction(int fewestArguments, int mostArguments, String usage) {
+  WindowFunction(int fewestArguments, int mostArguments, String usage, String description) {
     this.fewestArguments = fewestArguments;
     this.mostArguments = mostArguments;
     this.usage = usage;
+    this.description = description;
   }
 
   /** The function of this name in any case, or null if there is none. */
@@ -52,9 +56,27 @@ public enum WindowFunction {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** How a call is written. */
-  public String usage() {
-    return usage;
+  /** Whether its result is the first argument's value in some row. */
+  boolean picksValue() {
+    return compareTo(LAG) >= 0;
+  }
+
+  public static List<FunctionDoc> docs() {
+    return Arrays.stream(values())
+        .map(
+            function ->
+                new FunctionDoc(
+                    "window",
+                    List.of(function.sqlName()),
+                    List.of(function.usage),
+                    function.description,
+                    function
+                            .usage
+                            .replaceAll(" \\[.*]", "")
+                            .replaceAll("value(?=[,)])", "'a'")
+                            .replaceAll("buckets|\\bn\\b", "1")
+                        + " OVER ()"))
+        .toList();
   }
 
   /** Checks and casts the arguments of a call. */

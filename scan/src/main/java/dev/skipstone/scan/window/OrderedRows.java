@@ -1,0 +1,122 @@
+package dev.skipstone.scan.window;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.Reservation;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.Gather;
+import dev.skipstone.io.vector.Rows;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.exec.Columns;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.plan.SortKey;
+import dev.skipstone.scan.reshape.PickedColumns;
+import dev.skipstone.scan.sort.RowOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Whole partitions of a window, one after another and each in order. Rows count in that order. */
+final class OrderedRows {
+  final Plan.Window window;
+  final List<Column> columns;
+  final Context context;
+  final Reservation memory;
+  final Batch unsorted;
+
+  /** Each row's place in {@link #unsorted}. */
+  final int[] order;
+
+  /** 0, 1, 2 and so on. */
+  final int[] positions;
+
+  /** The rows in order. A column is rearranged only if a function asks for it. */
+  final Batch sorted;
+
+  final Runs partitions;
+  private @Nullable Runs peers;
+
+  /**
+   * Stretches of rows that agree in some columns.
+   *
+   * @param starts the first row of each run, and last the number of rows
+   * @param runOf each row's run
+   */
+  record Runs(int[] starts, int[] runOf) {
+    int start(int row) {
+      return starts[runOf[row]];
+    }
+
+    int end(int row) {
+      return starts[runOf[row] + 1];
+    }
+  }
+
+  OrderedRows(Plan.Window window, Batch rows, Context context, Reservation memory) {
+    this.window = window;
+    this.columns = window.input().outputs();
+    this.context = context;
+    this.memory = memory;
+    this.unsorted = rows;
+    List<SortKey> keys = new ArrayList<>();
+    window.partition().forEach(column -> keys.add(new SortKey(column, false, false)));
+    keys.addAll(window.order());
+    this.positions = Batch.everyRow(rows.size());
+    int[] permutation = keys.isEmpty() ? positions : RowOrder.of(keys, columns).sort(rows);
+    this.order = permutation;
+    List<DataType> types = Columns.types(columns);
+    this.sorted =
+        PickedColumns.batch(
+            columns.size(),
+            rows.size(),
+            column ->
+                new Gather(types.get(column)).rows(rows.column(column), permutation, rows.size()));
+    this.partitions =
+        runs(sorted.select(Columns.positions(window.partition(), columns)), row -> row == 0);
+  }
+
+  int size() {
+    return unsorted.size();
+  }
+
+  /** The rows of a partition that tie in its order. */
+  Runs peers() {
+    if (peers == null) {
+      List<Column> keys = window.order().stream().map(SortKey::column).toList();
+      peers =
+          runs(
+              sorted.select(Columns.positions(keys, columns)), row -> partitions.start(row) == row);
+    }
+    return peers;
+  }
+
+  /** An argument of a call, for each row. */
+  Vector valuesOf(Expr argument) {
+    return argument instanceof Expr.Literal literal
+        ? DictionaryVector.constant(literal.type(), literal.value(), size())
+        : sorted.column(columns.indexOf(argument));
+  }
+
+  private static Runs runs(Batch keys, IntPredicate alwaysStarts) {
+    Vector[] vectors = keys.columns().toArray(Vector[]::new);
+    int[] starts = new int[keys.size() + 1];
+    int[] runOf = new int[keys.size()];
+    int count = 0;
+    for (int row = 0; row < keys.size(); row++) {
+      boolean isFirst = alwaysStarts.test(row);
+      for (int i = 0; !isFirst && i < vectors.length; i++) {
+        isFirst = Rows.compare(vectors[i], row - 1, vectors[i], row) != 0;
+      }
+      if (isFirst) {
+        starts[count++] = row;
+      }
+      runOf[row] = count - 1;
+    }
+    starts[count] = keys.size();
+    return new Runs(starts, runOf);
+  }
+}
