@@ -37,7 +37,6 @@ final class Accumulators {
         call.arguments().size() > types.size()
             ? ((Expr.Literal) call.arguments().get(types.size())).value()
             : null;
-    boolean descending = !call.order().isEmpty() && call.order().get(0).descending();
     return switch (function) {
       case COUNT, REGR_COUNT -> new Count();
       case COUNT_IF, SUM -> Sum.of(types.get(0), result, false);
@@ -73,21 +72,8 @@ final class Accumulators {
       case REGR_SXX -> new Covariance(Covariance.Summary::xx);
       case REGR_SYY -> new Covariance(Covariance.Summary::yy);
       case REGR_SXY -> new Covariance(Covariance.Summary::xy);
-      case MEDIAN ->
-          Collected.all(
-              types,
-              new Quantiles(types.get(0), 0.5, false, Signature.interpolated(result) != null));
-      case QUANTILE_CONT ->
-          Collected.all(
-              types,
-              new Quantiles(types.get(0), Objects.requireNonNull(constant), descending, true));
-      case QUANTILE_DISC ->
-          Collected.all(
-              types,
-              new Quantiles(types.get(0), Objects.requireNonNull(constant), descending, false));
-      case APPROX_QUANTILE ->
-          new ApproximateQuantiles(
-              new Quantiles(types.get(0), Objects.requireNonNull(constant), descending, false));
+      case MEDIAN, QUANTILE_CONT, QUANTILE_DISC -> Collected.all(types, quantiles(function, call));
+      case APPROX_QUANTILE -> new ApproximateQuantiles(quantiles(function, call));
       case MAD -> Collected.all(types, Quantiles::medianDeviation);
       case MODE -> Collected.counted(types, Finishers::mode);
       case ENTROPY -> Collected.counted(types, Finishers::entropy);
@@ -102,6 +88,16 @@ final class Accumulators {
               types,
               Finishers.joining(call.arguments().size() == 1 ? Bytes.of(",") : (Bytes) constant));
     };
+  }
+
+  static Quantiles quantiles(AggregateFunction function, AggregateCall call) {
+    DataType type = call.arguments().get(0).type();
+    if (function == AggregateFunction.MEDIAN) {
+      return new Quantiles(type, 0.5, false, Signature.interpolated(type) != null);
+    }
+    Object fractions = Objects.requireNonNull(((Expr.Literal) call.arguments().get(1)).value());
+    boolean descending = !call.order().isEmpty() && call.order().get(0).descending();
+    return new Quantiles(type, fractions, descending, function == AggregateFunction.QUANTILE_CONT);
   }
 
   private static Accumulator extreme(

@@ -6,14 +6,17 @@ import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.aggregate.state.Quantiles;
 import dev.skipstone.scan.function.FunctionDoc;
 import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.plan.AggregateCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Binds calls of aggregate functions. */
 public final class Aggregates {
@@ -74,6 +77,16 @@ public final class Aggregates {
       bound.add(constant(name, signature, arguments.get(bound.size()), context));
     }
     return new Bound(function.names.get(0), bound, signature.resultFor(bound));
+  }
+
+  /** What a call asks for if it is a median or quantile; else null. */
+  public static @Nullable Quantiles quantilesOf(AggregateCall call) {
+    AggregateFunction function = AggregateFunction.named(call.function());
+    return switch (function) {
+      case MEDIAN, QUANTILE_CONT, QUANTILE_DISC, APPROX_QUANTILE ->
+          Accumulators.quantiles(function, call);
+      default -> null;
+    };
   }
 
   private static Expr constant(String name, Signature signature, Expr argument, Context context) {

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * waits for another.
  */
 public abstract class BlockingSource implements BatchSource {
+  /** Held while preparing, so it must not be a monitor that a subclass's workers could want. */
+  private final Object lock = new Object();
+
   private @Nullable BatchSource rows;
 
   /** Consumes the input. Called at most once; the result is closed with this source. */
@@ -31,20 +34,24 @@ public abstract class BlockingSource implements BatchSource {
   }
 
   @Override
-  public final synchronized void close() {
-    try {
-      if (rows != null) {
-        rows.close();
+  public final void close() {
+    synchronized (lock) {
+      try {
+        if (rows != null) {
+          rows.close();
+        }
+      } finally {
+        release();
       }
-    } finally {
-      release();
     }
   }
 
-  private synchronized BatchSource rows() {
-    if (rows == null) {
-      rows = prepare();
+  private BatchSource rows() {
+    synchronized (lock) {
+      if (rows == null) {
+        rows = prepare();
+      }
+      return rows;
     }
-    return rows;
   }
 }

@@ -47,7 +47,7 @@ public record Quantiles(DataType type, Object fractions, boolean descending, boo
   }
 
   /** Appends the result for {@code count} values, given the one at each rank from 0. */
-  void append(long count, LongFunction<Object> ranked, VectorBuilder out) {
+  public void append(long count, LongFunction<Object> ranked, VectorBuilder out) {
     if (count == 0) {
       out.appendNull();
     } else if (fractions instanceof List<?> several) {
