@@ -1,5 +1,6 @@
 package dev.skipstone.io.parquet.column;
 
+import dev.skipstone.io.parquet.codec.SnappyBlocks;
 import dev.skipstone.io.parquet.decode.Malformed;
 import dev.skipstone.io.parquet.decode.PageBuffer;
 import dev.skipstone.io.parquet.decode.Physical;
@@ -9,6 +10,7 @@ import dev.skipstone.io.parquet.decode.Values;
 import dev.skipstone.io.parquet.schema.Conversion;
 import dev.skipstone.io.type.Layout;
 import dev.skipstone.io.vector.FlatVector;
+import java.util.BitSet;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ final class ChunkDictionary {
   private final Values entries;
   private final PlainDecoder decoder;
   private final int size;
+  private final BitSet blocksLoaded = new BitSet();
   private boolean loaded;
   private @Nullable FlatVector vector;
 
@@ -78,6 +81,10 @@ final class ChunkDictionary {
     if (count == 0) {
       return;
     }
+    if (!loaded && loadBlocks(ids, count)) {
+      decoder.gather(ids, 0, count, 0, out);
+      return;
+    }
     int needed = 0;
     for (int i = 0; i < count; i++) {
       needed = Math.max(needed, ids[i] + 1);
@@ -90,6 +97,39 @@ final class ChunkDictionary {
       decoder.requireValues(needed);
       decoder.gather(ids, 0, count, 0, out);
     }
+  }
+
+  /**
+   * A number's id gives its offset, so a large dictionary of them need be decompressed only there.
+   */
+  private boolean loadBlocks(int[] ids, int count) {
+    if (physical.layout() == Layout.BYTES
+        || physical.type() == Type.BOOLEAN
+        || page.plainSize() < 2 * SnappyBlocks.BLOCK_BYTES) {
+      return false;
+    }
+    int shift = Integer.numberOfTrailingZeros(SnappyBlocks.BLOCK_BYTES / physical.width());
+    BitSet missing = new BitSet();
+    for (int i = 0, previous = -1; i < count; i++) {
+      if (ids[i] >>> shift != previous) {
+        previous = ids[i] >>> shift;
+        missing.set(previous);
+      }
+    }
+    missing.andNot(blocksLoaded);
+    if (missing.isEmpty()) {
+      return true;
+    }
+    if (missing.cardinality() > page.plainSize() / SnappyBlocks.BLOCK_BYTES / 2) {
+      return false;
+    }
+    PageBuffer bytes = entries.bytes();
+    if (blocksLoaded.isEmpty()) {
+      bytes.truncate(0);
+      decoder.reset(bytes.allocate(page.plainSize()), bytes.top());
+    }
+    blocksLoaded.or(missing);
+    return pages.loadBlocks(page, missing, bytes.data());
   }
 
   private void load(int needed) {

@@ -294,8 +294,20 @@ abstract sealed class LeafReader permits FlatLeafReader, RepeatedLeafReader {
     if (count == 0 || conversion == null) {
       return;
     }
-    if (indexes[to - 1] - indexes[from] == count - 1) {
-      takeRange(indexes[from] + shift, count);
+    int first = indexes[from];
+    int span = indexes[to - 1] - first + 1;
+    if (span == count) {
+      takeRange(first + shift, count);
+    } else if (pageHoldsIds && 4 * count > 3 * span) {
+      // Unpacking a word at a time and closing the few gaps beats picking nearly every id.
+      int[] ids = buffers.ids.atLeast(idCount + span);
+      idDecoder.read(first + shift, span, ids, idCount);
+      int source = idCount - first;
+      int target = idCount - from;
+      for (int i = from; i < to; i++) {
+        ids[target + i] = ids[source + indexes[i]];
+      }
+      idCount += count;
     } else if (pageHoldsIds) {
       idDecoder.pick(indexes, from, to, shift, buffers.ids.atLeast(idCount + count), idCount);
       idCount += count;

@@ -2,6 +2,7 @@ package dev.skipstone.io.parquet.column;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.parquet.codec.SnappyBlocks;
 import dev.skipstone.io.parquet.decode.Malformed;
 import dev.skipstone.io.parquet.decode.PageBuffer;
 import dev.skipstone.io.parquet.metadata.Chunk;
@@ -11,6 +12,7 @@ import dev.skipstone.io.parquet.metadata.Thrift;
 import dev.skipstone.io.parquet.schema.Leaf;
 import dev.skipstone.io.zone.RowRanges;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
@@ -192,6 +194,39 @@ final class PageSource {
         throw new Malformed("its header does not end");
       }
     }
+  }
+
+  /**
+   * Decompresses some {@link SnappyBlocks} of the dictionary page, each to its place in {@code
+   * into}.
+   *
+   * @return false if the page can only be had whole
+   */
+  boolean loadBlocks(StoredPage page, BitSet wanted, byte[] into) {
+    if (chunk.codec() != CompressionCodec.SNAPPY || page.header().isSetCrc()) {
+      return false;
+    }
+    place = page.offset();
+    SnappyBlocks blocks =
+        file.cached(chunk, SnappyBlocks.class, () -> new SnappyBlocks(page.plainSize()));
+    int measured = blocks.measured();
+    if (measured >= 0 && measured < wanted.length()) {
+      int length = Math.max(0, page.header().getCompressed_page_size() - blocks.start(measured));
+      byte[] rest = workspace.storedBytes(length + SnappyBlocks.PADDING);
+      file.read(page.end() - length, rest, 0, length);
+      blocks.measure(measured, wanted.length() - 1, rest, length);
+    }
+    boolean loaded = blocks.measured() >= wanted.length();
+    for (int block = wanted.nextSetBit(0);
+        loaded && block >= 0;
+        block = wanted.nextSetBit(block + 1)) {
+      int length = blocks.start(block + 1) - blocks.start(block);
+      byte[] stored = workspace.storedBytes(SnappyBlocks.PREAMBLE_BYTES + length);
+      file.read(
+          page.bodyOffset() + blocks.start(block), stored, SnappyBlocks.PREAMBLE_BYTES, length);
+      loaded = blocks.decompress(workspace.codecs(), block, stored, length, into);
+    }
+    return loaded;
   }
 
   /**

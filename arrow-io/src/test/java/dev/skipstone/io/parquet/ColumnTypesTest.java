@@ -1,0 +1,179 @@
+package dev.skipstone.io.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skipstone.io.parquet.write.WriteOptions;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Decimal;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.Interval;
+import dev.skipstone.io.type.StoredField;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.Statistics;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Columns are found as a table names them, and come out in its types: rows, bounds and probes
+ * alike.
+ */
+class ColumnTypesTest {
+  @TempDir Path directory;
+
+  private Path duckDb(String query, String options) throws SQLException {
+    return TestFiles.fromDuckDb(directory.resolve("f"), query, options);
+  }
+
+  static Stream<Object[]> conversions() {
+    return Stream.of(
+        new Object[] {"-7::TINYINT", Primitive.BIGINT, -7L},
+        new Object[] {"-7::INT", Primitive.DOUBLE, -7.0},
+        new Object[] {"-7::INT", new Decimal(12, 2), -700L},
+        new Object[] {"-7::BIGINT", new Decimal(22, 1), new BigDecimal("-7.0")},
+        new Object[] {"1.1::FLOAT", Primitive.DOUBLE, (double) 1.1f},
+        new Object[] {"-1.25::DECIMAL(5,2)", new Decimal(10, 4), -12500L},
+        new Object[] {"-1.25::DECIMAL(25,2)", new Decimal(30, 3), new BigDecimal("-1.250")},
+        new Object[] {"4000000000::UINTEGER", Primitive.BIGINT, 4_000_000_000L},
+        new Object[] {
+          "18446744073709551615::UBIGINT",
+          new Decimal(20, 0),
+          new BigDecimal("18446744073709551615")
+        },
+        new Object[] {"DATE '1969-12-30'", Primitive.TIMESTAMP, -2 * Interval.MICROS_PER_DAY},
+        new Object[] {"'1970-01-01 00:00:01.5'::TIMESTAMP_MS", Primitive.TIMESTAMPTZ, 1_500_000L},
+        new Object[] {
+          "'1970-01-01 00:00:01.000002003'::TIMESTAMP_NS", Primitive.TIMESTAMP, 1_000_002L
+        },
+        new Object[] {"TIME '00:00:02'", Primitive.TIME, 2_000_000L},
+        new Object[] {
+          "'f0e1d2c3-0000-4000-8000-00000000000a'::UUID",
+          Primitive.VARCHAR,
+          Bytes.of("f0e1d2c3-0000-4000-8000-00000000000a")
+        },
+        new Object[] {"'b'::ENUM('a', 'b')", Primitive.VARCHAR, Bytes.of("b")});
+  }
+
+  @ParameterizedTest
+  @MethodSource("conversions")
+  void convertsRowsBoundsAndProbes(String value, DataType type, Object expected)
+      throws SQLException {
+    try (ParquetFile file =
+        TestFiles.open(
+            duckDb("SELECT if(range = 1, NULL, (" + value + ")) AS X FROM range(99)", ""))) {
+      ParquetColumn column = file.column(TestFiles.x(type));
+      assertThat(TestFiles.readAll(file, TestFiles.x(type))).startsWith(expected, null, expected);
+      assertThat(column.rowGroupBounds().min().get(0)).isEqualTo(expected);
+      assertThat(column.mayContainAny(0, List.of(expected))).isTrue();
+    }
+  }
+
+  @Test
+  void refusesATypeThatDoesNotFit() throws SQLException {
+    Path file = duckDb("SELECT 300 AS x", "");
+    assertThatThrownBy(() -> TestFiles.readAll(file, TestFiles.x(Primitive.VARCHAR)))
+        .hasMessageContainingAll("'x'", file.toString(), "INTEGER", "VARCHAR");
+    assertThatThrownBy(() -> TestFiles.readAll(file, TestFiles.x(Primitive.TINYINT)))
+        .hasMessageContaining("beyond the range of TINYINT");
+  }
+
+  @Test
+  void findsColumnsByIdBeforeName() throws SQLException {
+    Path file = duckDb("SELECT 1 AS a, 2 AS b", "FIELD_IDS {a: 10, b: 20}");
+    IntFunction<ColumnPath> named =
+        id ->
+            ColumnPath.of(
+                new StoredField("a", Primitive.INTEGER, "a", id, true, List.of(), Map.of()));
+    assertThat(TestFiles.readAll(file, named.apply(20))).containsExactly(2L);
+    assertThat(TestFiles.readAll(file, named.apply(30))).containsExactly((Object) null);
+  }
+
+  @Test
+  void keepsTheShapeOfStructsWhoseFieldsAreAllAbsent() throws SQLException {
+    Path file = duckDb("FROM (VALUES ([{old: 1}, NULL]), (NULL), ([])) t(x)", "");
+    DataType type =
+        new DataType.ListOf(new DataType.Struct(List.of(new Field("new", Primitive.VARCHAR))));
+    assertThat(TestFiles.readAll(file, TestFiles.x(type)))
+        .containsExactly(Arrays.asList(Collections.singletonList(null), null), null, List.of());
+  }
+
+  @Test
+  void rebasesSparksJulianDates() throws IOException {
+    long gregorian = LocalDate.of(1500, 6, 1).toEpochDay();
+    Path file =
+        TestFiles.ofColumn(
+            directory.resolve("f"),
+            Primitive.DATE,
+            List.of(gregorian + 10, 0L),
+            WriteOptions.DEFAULTS.withBloomColumns(Set.of("x")));
+    TestFiles.editFooter(
+        file,
+        footer ->
+            footer.addToKey_value_metadata(
+                new KeyValue("org.apache.spark.version").setValue("2.4.8")));
+    try (ParquetFile open = TestFiles.open(file)) {
+      assertThat(TestFiles.readAll(open, TestFiles.x(Primitive.DATE)))
+          .containsExactly(gregorian, 0L);
+      assertThat(open.column(TestFiles.x(Primitive.DATE)).mayContainAny(0, List.of(gregorian)))
+          .isTrue();
+    }
+  }
+
+  @Test
+  void probesBothZeros() {
+    Path file =
+        TestFiles.ofColumn(
+            directory.resolve("f"),
+            Primitive.DOUBLE,
+            List.of(-0.0, 5.0),
+            WriteOptions.DEFAULTS.withDictionaryBytes(0).withBloomColumns(Set.of("x")));
+    try (ParquetFile open = TestFiles.open(file)) {
+      assertThat(open.column(TestFiles.x(Primitive.DOUBLE)).mayContainAny(0, List.of(0.0)))
+          .isTrue();
+      assertThat(open.column(TestFiles.x(Primitive.DOUBLE)).mayContainAny(0, List.of(1.0)))
+          .isFalse();
+    }
+  }
+
+  @Test
+  void ignoresStringBoundsInTheOldSignedOrder() throws IOException {
+    Path file =
+        TestFiles.ofColumn(
+            directory.resolve("f"),
+            Primitive.VARCHAR,
+            List.of(Bytes.of("a"), Bytes.of("é"), Bytes.of("z")),
+            WriteOptions.DEFAULTS);
+    TestFiles.editFooter(
+        file,
+        footer ->
+            footer
+                .getRow_groups()
+                .get(0)
+                .getColumns()
+                .get(0)
+                .getMeta_data()
+                .setStatistics(
+                    new Statistics().setMin(Bytes.of("a").array()).setMax(Bytes.of("z").array())));
+    try (ParquetFile open = TestFiles.open(file)) {
+      assertThat(open.column(TestFiles.x(Primitive.VARCHAR)).rowGroupBounds().max().get(0))
+          .isNull();
+    }
+  }
+}
