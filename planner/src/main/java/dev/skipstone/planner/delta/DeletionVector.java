@@ -108,6 +108,9 @@ record DeletionVector(
 
   /** Both forms hold one 32-bit bitmap for each 2^32 rows, and a file never has more than that. */
   private static RoaringBitmap decode(ByteBuffer bytes) throws IOException {
+    if (bytes.getInt(0) == Integer.reverseBytes(NATIVE_MAGIC)) {
+      bytes.order(ByteOrder.BIG_ENDIAN); // As in the protocol's own example of an inline vector.
+    }
     int magic = bytes.getInt();
     check(magic == PORTABLE_MAGIC || magic == NATIVE_MAGIC, "its magic number is wrong");
     long bitmaps = magic == PORTABLE_MAGIC ? bytes.getLong() : bytes.getInt();

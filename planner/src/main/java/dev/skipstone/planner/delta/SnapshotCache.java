@@ -13,6 +13,9 @@ final class SnapshotCache {
   /** Past this many new commits, starting again from a checkpoint is likely to read less. */
   private static final int MAX_COMMITS_TO_APPLY = 1000;
 
+  /** Most of the cache. Past it, decoding columns again costs less than being evicted. */
+  private static final long MAX_ENTRY_BYTES = Runtime.getRuntime().maxMemory() / 9 * 2;
+
   /** An entry remembers what it weighed, since a snapshot grows as columns are decoded. */
   private record Entry(DeltaSnapshot snapshot, int decodedColumns, long retainedBytes)
       implements Cacheable {}
@@ -66,6 +69,9 @@ final class SnapshotCache {
     if (cached == null
         || cached.snapshot() != snapshot
         || cached.decodedColumns() != files.decodedColumns()) {
+      if (files.retainedBytes() > MAX_ENTRY_BYTES) {
+        files.forgetDecodedColumns();
+      }
       MetadataCache.put(
           scope(log),
           key,

@@ -144,6 +144,12 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
     return slotBounds.size();
   }
 
+  /** Frees the decoded columns, to be decoded again when they are next asked for. */
+  public void forgetDecodedColumns() {
+    liveBounds.clear();
+    slotBounds.clear();
+  }
+
   private Optional<Bounds> decode(ColumnPath column) {
     int partition =
         column.fields().size() == 1 ? partitioning.columns().indexOf(column.last()) : -1;
