@@ -1,28 +1,102 @@
 package dev.skipstone.sql.bind;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.table.Snapshot;
+import dev.skipstone.planner.table.TableRef;
 import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.sql.parse.Sql;
+import dev.skipstone.sql.parse.SqlForm;
 import dev.skipstone.sql.parse.SqlStatement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Binds queries for one statement. A table that is named twice is opened once. */
 public final class Binder {
-  public Binder(Names names, List<Expr.Literal> parameters, Context context) {}
+  /**
+   * Views, WITH queries and aliases are expanded at each use, so short text can mean a vast plan.
+   */
+  private static final int MAX_EXPANDED_NODES = 2_000_000;
+
+  private final Names names;
+  private final List<Expr.Literal> parameters;
+  private final Context context;
+  private final Map<TableRef, Snapshot> opened = new HashMap<>();
+  private long nodes;
+
+  public Binder(Names names, List<Expr.Literal> parameters, Context context) {
+    this.names = names;
+    this.parameters = parameters;
+    this.context = context;
+  }
 
   /** The query's plan. Its outputs are distinct columns that carry the result's names. */
   public Plan bind(SqlStatement.Query query) {
-    throw new UnsupportedOperationException();
+    nodes = 0;
+    try {
+      return Queries.bind((SqlForm) query.tree(), Environment.of(this)).toPlan();
+    } catch (StackOverflowError chainOfDefinitions) {
+      throw tooLarge();
+    }
   }
 
   /** The stored table behind a name, a view that is just that table, or a path. */
   public Snapshot table(SqlStatement.Target target) {
-    throw new UnsupportedOperationException();
+    Tables tables = new Tables(Environment.of(this));
+    String path = target.path();
+    return path == null
+        ? tables.named(target.name()).storedTable(String.join(".", target.name()))
+        : tables.atPath(path).storedTable(path);
   }
 
   /** A scan of the table with a filter given as SQL text. */
   public Plan.Scan filter(Snapshot table, String condition) {
-    throw new UnsupportedOperationException();
+    Plan.Scan scan = Plan.Scan.of(table);
+    Expressions expressions =
+        new Expressions(Environment.of(this), Relation.of(scan).scope(), "this filter");
+    Expr filter = expressions.condition(Sql.parseExpression(condition));
+    if (expressions.subqueries().arePending()) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "A subquery is not supported in this filter. Write out its values.");
+    }
+    return new Plan.Scan(table, scan.paths(), filter, scan.outputs());
+  }
+
+  Names names() {
+    return names;
+  }
+
+  Context context() {
+    return context;
+  }
+
+  Snapshot open(TableRef table) {
+    return opened.computeIfAbsent(table, ref -> ref.open(context));
+  }
+
+  Expr.Literal parameter(int index) {
+    if (index >= parameters.size()) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Parameter %d has no value. Give one for each ? or $n in the statement.", index + 1);
+    }
+    return parameters.get(index);
+  }
+
+  /** Counts nodes of the plan against the limit. */
+  void spend(int count) {
+    nodes += count;
+    if (nodes > MAX_EXPANDED_NODES) {
+      throw tooLarge();
+    }
+    context.checkCancelled();
+  }
+
+  private static SkipstoneException tooLarge() {
+    return ErrorCode.LIMIT_EXCEEDED.error(
+        "The query is too large or too deep once its views, WITH queries and aliases are expanded (the limit is %,d nodes). Write a part of it to a table first.",
+        MAX_EXPANDED_NODES);
   }
 }

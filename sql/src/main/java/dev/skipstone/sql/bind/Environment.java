@@ -1,0 +1,81 @@
+package dev.skipstone.sql.bind;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.sql.parse.SqlForm;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What surrounds a query.
+ *
+ * @param commonTables the innermost WITH query in sight
+ * @param outer the enclosing query, whose columns this one may use
+ * @param views the views being expanded
+ */
+record Environment(
+    Binder binder,
+    @Nullable CommonTable commonTables,
+    @Nullable Correlation outer,
+    List<String> views) {
+  /** A WITH query. Its environment leads to those defined before it. */
+  record CommonTable(SqlForm definition, Environment environment, boolean forbidden) {}
+
+  static Environment of(Binder binder) {
+    return new Environment(binder, null, null, List.of());
+  }
+
+  Context context() {
+    return binder.context();
+  }
+
+  Environment within(Correlation enclosing) {
+    return new Environment(binder, commonTables, enclosing, views);
+  }
+
+  Environment with(SqlForm definition, boolean recursive) {
+    // Under RECURSIVE a query sees its own name, but only so that it can be refused.
+    return define(
+        new CommonTable(
+            definition, recursive ? define(new CommonTable(definition, this, true)) : this, false));
+  }
+
+  private Environment define(CommonTable table) {
+    return new Environment(binder, table, outer, views);
+  }
+
+  @Nullable CommonTable commonTable(String name) {
+    CommonTable table = commonTables;
+    while (table != null && !table.definition().name().equalsIgnoreCase(name)) {
+      table = table.environment().commonTables();
+    }
+    return table;
+  }
+
+  /** A view sees nothing of the query that uses it. */
+  Environment insideView(String name) {
+    if (views.stream().anyMatch(name::equalsIgnoreCase)) {
+      throw ErrorCode.INVALID_QUERY.error(
+          "The view %s is defined in terms of itself. Replace it.", name);
+    }
+    List<String> deeper = new ArrayList<>(views);
+    deeper.add(name);
+    return new Environment(binder, null, null, deeper);
+  }
+
+  Expr call(String function, Expr... arguments) {
+    return Functions.call(function, List.of(arguments), context());
+  }
+
+  Expr call(String function, List<Expr> arguments) {
+    return Functions.call(function, arguments, context());
+  }
+
+  Expr cast(Expr value, DataType type) {
+    return value.type().equals(type) ? value : Functions.cast(value, type, false, context());
+  }
+}

@@ -1,0 +1,343 @@
+package dev.skipstone.sql.bind;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.aggregate.Aggregates;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.window.WindowFunction;
+import dev.skipstone.sql.bind.Scope.Entry;
+import dev.skipstone.sql.parse.Form;
+import dev.skipstone.sql.parse.SqlForm;
+import dev.skipstone.sql.parse.SqlText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.*;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds the expressions of one query. A subquery, aggregate, window function or UNNEST becomes a
+ * column, and waits until the operator that computes it is put into the plan.
+ */
+final class Expressions {
+  private static final Set<String> COMPARISONS =
+      Set.of("=", "<>", "<", "<=", ">", ">=", "is_not_distinct_from");
+  private static final Set<String> TAKE_A_UNIT =
+      Set.of(
+          "date_add",
+          "dateadd",
+          "date_diff",
+          "datediff",
+          "timestampadd",
+          "timestampdiff",
+          "date_part",
+          "datepart",
+          "date_trunc");
+
+  private final Environment environment;
+  private final Identifiers identifiers;
+  private final Subqueries subqueries;
+  private final String place;
+  private @Nullable Select select;
+
+  /** For a place where only the scope's own row is in sight. */
+  Expressions(Environment environment, Scope scope, String place) {
+    this.environment = environment;
+    this.identifiers = new Identifiers(environment, scope);
+    this.subqueries = new Subqueries(this);
+    this.place = place;
+  }
+
+  /** The value of an expression that may use no column. */
+  static Expr.Literal constant(SqlNode node, Environment environment, String place) {
+    if (new Expressions(environment, Scope.EMPTY, place).bind(node)
+        instanceof Expr.Literal literal) {
+      return literal;
+    }
+    throw ErrorCode.UNSUPPORTED.error("%s must be a constant, but is %s.", place, SqlText.of(node));
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Identifiers identifiers() {
+    return identifiers;
+  }
+
+  Subqueries subqueries() {
+    return subqueries;
+  }
+
+  /** Lets the select take aggregates, window functions and UNNEST from here on; null stops that. */
+  void collectFor(@Nullable Select collector) {
+    select = collector;
+  }
+
+  boolean mayBeGrouped() {
+    return select != null && select.hasGroupBy();
+  }
+
+  Expr condition(SqlNode node) {
+    return environment.cast(bind(node), DataType.Primitive.BOOLEAN);
+  }
+
+  List<Expr> bindAll(List<SqlNode> nodes) {
+    List<Expr> bound = new ArrayList<>(nodes.size());
+    for (SqlNode node : nodes) {
+      bound.add(bind(node));
+    }
+    return bound;
+  }
+
+  Expr bind(SqlNode node) {
+    environment.binder().spend(1);
+    if (node instanceof SqlIdentifier identifier) {
+      return identifiers.resolve(identifier.names);
+    }
+    if (node instanceof SqlLiteral literal) {
+      return Literals.of(literal);
+    }
+    if (node instanceof SqlDynamicParam parameter) {
+      return environment.binder().parameter(parameter.getIndex());
+    }
+    SqlForm form = (SqlForm) node;
+    return switch (form.form()) {
+      case OPERATOR -> operator(form);
+      case CALL -> call(form);
+      case CAST ->
+          Functions.cast(
+              bind(form.operand(0)),
+              form.type(),
+              form.name().equals(Expr.Call.TRY_CAST),
+              environment.context());
+      case CASE -> caseOf(form);
+      case IN -> in(form);
+      case BETWEEN -> environment.call("between", bindAll(form.operands()));
+      case ROW -> environment.call("row", bindAll(form.operands()));
+      case FIELD -> identifiers.member(bind(form.operand(0)), form.name());
+      case SUBSCRIPT -> subscript(bind(form.operand(0)), bind(form.operand(1)));
+      case INTERVAL -> Literals.interval(bind(form.operand(0)), form.name(), environment);
+      case QUERY -> subqueries.scalar(form);
+      case EXISTS -> subqueries.exists(form.operand(0));
+      case ARRAY -> subqueries.array(form.operand(0));
+      case QUANTIFIED -> subqueries.quantified(form);
+      case STAR ->
+          throw ErrorCode.UNSUPPORTED.error(
+              "* is supported only as a whole item of a select list and in count(*). Name the columns.");
+      case NAMED ->
+          throw ErrorCode.UNSUPPORTED.error(
+              "This function takes no named argument such as %s. Give the arguments in order.",
+              form.name());
+      default -> throw ErrorCode.INVALID_QUERY.error("%s cannot be used here.", SqlText.of(form));
+    };
+  }
+
+  /** The members of a row value, or else the one value. */
+  List<Expr> members(SqlNode node) {
+    return Form.ROW.matches(node) ? bindAll(((SqlForm) node).operands()) : List.of(bind(node));
+  }
+
+  private Expr operator(SqlForm form) {
+    if (Form.ROW.matches(form.operand(0))
+        && COMPARISONS.contains(form.name())
+        && Form.ROW.matches(form.operand(1))) {
+      return Constructors.compare(
+          form.name(), members(form.operand(0)), members(form.operand(1)), environment);
+    }
+    return environment.call(form.name(), bindAll(form.operands()));
+  }
+
+  private Expr caseOf(SqlForm form) {
+    SqlNode subjectNode = form.item(Form.SUBJECT);
+    Expr subject = subjectNode == null ? null : bind(subjectNode);
+    List<Expr> parts = bindAll(form.operands());
+    for (int i = 0; i + 1 < parts.size(); i += 2) {
+      parts.set(
+          i,
+          subject == null
+              ? environment.cast(parts.get(i), DataType.Primitive.BOOLEAN)
+              : environment.call("=", subject, parts.get(i)));
+    }
+    return environment.call(Expr.Call.CASE, parts);
+  }
+
+  private Expr in(SqlForm form) {
+    List<SqlNode> candidates = form.operands().subList(1, form.operands().size());
+    if (!Form.ROW.matches(form.operand(0))) {
+      return Functions.in(bind(form.operand(0)), bindAll(candidates), environment.context());
+    }
+    List<Expr> row = members(form.operand(0));
+    List<Expr> matches = new ArrayList<>();
+    for (SqlNode candidate : candidates) {
+      matches.add(Constructors.compare("=", row, members(candidate), environment));
+    }
+    return Expr.or(matches);
+  }
+
+  private Expr subscript(Expr value, Expr key) {
+    if (!(value.type() instanceof DataType.Struct struct)) {
+      return environment.call(
+          value.type() instanceof DataType.MapOf ? "map_extract_value" : "array_extract",
+          value,
+          key);
+    }
+    Object constant = key instanceof Expr.Literal literal ? literal.value() : null;
+    if (constant instanceof Bytes name) {
+      return identifiers.member(value, name.toString());
+    }
+    if (key.type().isInteger()
+        && constant instanceof Long position
+        && position >= 1
+        && position <= struct.children().size()) {
+      return new Expr.FieldOf(value, position.intValue() - 1);
+    }
+    throw ErrorCode.INVALID_ARGUMENT.error(
+        "The subscript of a struct must be the constant name or position of a field.");
+  }
+
+  private Expr call(SqlForm call) {
+    String name = call.name().toLowerCase(Locale.ROOT);
+    if (call.has(Form.OVER) || Select.collects(name)) {
+      return collected(name, call);
+    }
+    if (!call.clauses().isEmpty() && Functions.exists(name)) {
+      throw ErrorCode.INVALID_QUERY.error(
+          "%s is no aggregate, so it takes no DISTINCT, ORDER BY, FILTER or IGNORE NULLS.", name);
+    }
+    if (!Functions.exists(name) && !name.equals("struct") && !name.startsWith("struct_")) {
+      throw unknownFunction(name);
+    }
+    if (name.equals("struct_pack") || name.equals("struct")) {
+      return Constructors.struct(namedMembers(call.operands()), environment);
+    }
+    if (name.equals("struct_extract") && call.operands().size() == 2) {
+      return subscript(bind(call.operand(0)), bind(call.operand(1)));
+    }
+    List<Expr> arguments = new ArrayList<>();
+    for (SqlNode argument : call.operands()) {
+      if (Form.LAMBDA.matches(argument)) {
+        arguments.add(lambda(name, (SqlForm) argument, arguments));
+      } else if (arguments.isEmpty()
+          && argument instanceof SqlIdentifier unit
+          && unit.names.size() == 1
+          && TAKE_A_UNIT.contains(name)
+          && (call.operands().size() == 3 || !name.matches("date_?(add|diff)"))
+          && identifiers.find(unit.names) == null) {
+        arguments.add(Literals.text(unit.names.get(0)));
+      } else {
+        arguments.add(bind(argument));
+      }
+    }
+    return environment.call(name, arguments);
+  }
+
+  static SkipstoneException unknownFunction(String name) {
+    if (name.equals("columns")) {
+      return ErrorCode.UNSUPPORTED.error(
+          "COLUMNS(...) is not supported. Name the columns, or use * EXCLUDE.");
+    }
+    List<String> known = new ArrayList<>(Aggregates.names());
+    Functions.list().forEach(function -> known.addAll(function.names()));
+    Arrays.stream(WindowFunction.values()).forEach(function -> known.add(function.sqlName()));
+    known.removeIf(operator -> !Character.isLetter(operator.charAt(0)));
+    return ErrorCode.UNKNOWN_FUNCTION.error(
+        "There is no function named %s.%s SHOW FUNCTIONS lists them all.",
+        name, Spelling.suggest(name, known));
+  }
+
+  /** An aggregate of outer columns alone belongs to the query that has those columns. */
+  private Expr collected(String name, SqlForm call) {
+    Correlation outer = environment.outer();
+    if (outer != null
+        && !call.has(Form.OVER)
+        && Aggregates.isAggregate(name)
+        && usesOnlyOuterColumns(call)) {
+      return outer.capture(outer.enclosing().bind(call));
+    }
+    if (select == null) {
+      throw ErrorCode.INVALID_QUERY.error(
+          "%s cannot be used in %s. %s",
+          name,
+          place,
+          call.has(Form.OVER)
+              ? "Filter on a window function with QUALIFY, or compute it in a subquery."
+              : Aggregates.isAggregate(name)
+                  ? "Filter on an aggregate with HAVING, or compute it in a subquery."
+                  : "Compute it in a subquery.");
+    }
+    return select.collect(name, call);
+  }
+
+  private boolean usesOnlyOuterColumns(SqlForm call) {
+    List<List<String>> paths = new ArrayList<>();
+    if (!collectNames(call, paths) || paths.isEmpty()) {
+      return false;
+    }
+    Identifiers local = new Identifiers(Environment.of(environment.binder()), identifiers.scope());
+    return paths.stream()
+        .allMatch(path -> local.find(path) == null && !identifiers.hasAlias(path.get(0)));
+  }
+
+  /**
+   * Gathers the names below a node; false if a subquery or lambda there may define names itself.
+   */
+  private static boolean collectNames(SqlNode node, List<List<String>> paths) {
+    if (node instanceof SqlIdentifier identifier) {
+      paths.add(identifier.names);
+    }
+    return !(node instanceof SqlForm form)
+        || (form.form() != Form.QUERY
+            && form.form() != Form.LAMBDA
+            && Stream.concat(form.operands().stream(), form.clauses().stream())
+                .allMatch(child -> collectNames(child, paths)));
+  }
+
+  private List<Entry> namedMembers(List<SqlNode> nodes) {
+    List<Entry> members = new ArrayList<>();
+    for (SqlNode node : nodes) {
+      if (node instanceof SqlForm named && named.form() == Form.NAMED) {
+        members.add(new Entry(named.name(), bind(named.operand(0))));
+      } else if (node instanceof SqlIdentifier column) {
+        members.add(new Entry(column.names.get(column.names.size() - 1), bind(column)));
+      } else if (Form.STAR.matches(node)) {
+        members.addAll(Stars.expand((SqlForm) node, this));
+      } else {
+        members.add(new Entry("col" + (members.size() + 1), bind(node)));
+      }
+    }
+    return members;
+  }
+
+  private Expr lambda(String function, SqlForm lambda, List<Expr> before) {
+    List<String> names = lambda.columnNames();
+    List<DataType> types = Functions.lambdaParameters(function, before, names.size());
+    List<Column> parameters = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      parameters.add(Column.fresh(names.get(i), types.get(i)));
+    }
+    identifiers.parameters().addAll(parameters);
+    Expr body = bind(lambda.operand(0));
+    identifiers.parameters().removeAll(parameters);
+    return new Expr.Lambda(parameters, body);
+  }
+
+  /**
+   * Refuses a construct that is computed once for each row, where a lambda runs for each element.
+   */
+  void checkOutsideLambda(String construct) {
+    if (!identifiers.parameters().isEmpty()) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "%s is not supported inside a lambda. Compute it in a subquery in FROM first.",
+          construct);
+    }
+  }
+}

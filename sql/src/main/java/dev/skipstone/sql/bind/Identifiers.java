@@ -1,0 +1,207 @@
+package dev.skipstone.sql.bind;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.sql.bind.Scope.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves a dotted name: to a lambda's parameter, a column, an alias, a whole row, or in an
+ * enclosing query.
+ */
+final class Identifiers {
+  private static final Set<String> BARE_FUNCTIONS =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+
+  private final Environment environment;
+  private final Scope scope;
+  private final List<Column> parameters = new ArrayList<>();
+  private final List<Entry> aliases = new ArrayList<>();
+  private @Nullable Grouping grouping;
+
+  Identifiers(Environment environment, Scope scope) {
+    this.environment = environment;
+    this.scope = scope;
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  /** The parameters of the lambdas being bound, innermost last. */
+  List<Column> parameters() {
+    return parameters;
+  }
+
+  void defineAlias(String name, Expr value) {
+    aliases.add(new Entry(name, value));
+  }
+
+  boolean hasAlias(String name) {
+    return aliases.stream().anyMatch(alias -> alias.name().equalsIgnoreCase(name));
+  }
+
+  /** From now on, an alias outside an aggregate wins over a column that is not grouped. */
+  void preferAliasesOutside(Grouping groups) {
+    grouping = groups;
+  }
+
+  Expr resolve(List<String> path) {
+    Expr value = find(path);
+    if (value != null) {
+      return value;
+    }
+    if (path.size() == 1 && BARE_FUNCTIONS.contains(path.get(0).toLowerCase(Locale.ROOT))) {
+      return environment.call(path.get(0).toLowerCase(Locale.ROOT));
+    }
+    throw unknown(path);
+  }
+
+  @Nullable Expr find(List<String> path) {
+    String first = path.get(0);
+    for (int i = parameters.size() - 1; i >= 0; i--) {
+      if (parameters.get(i).name().equalsIgnoreCase(first)) {
+        return descend(parameters.get(i), path, 1);
+      }
+    }
+    Entry column = path.size() > 1 ? scope.find(first, path.get(1)) : null;
+    if (column != null) {
+      return descend(column.value(), path, 2);
+    }
+    column = scope.find(null, first);
+    if (column != null && (path.size() == 1 || column.value().type().isNested())) {
+      Expr value = descend(column.value(), path, 1);
+      Expr alias =
+          path.size() == 1 && grouping != null && grouping.hides(value) ? alias(first) : null;
+      return alias == null ? value : alias;
+    }
+    // A table's name may follow those of its catalog and database.
+    for (int table = 1; table <= 2 && table + 1 < path.size(); table++) {
+      Entry qualified = scope.find(path.get(table), path.get(table + 1));
+      if (qualified != null
+          && environment.binder().names().find(path.subList(0, table + 1), environment.context())
+              != null) {
+        return descend(qualified.value(), path, table + 2);
+      }
+    }
+    Expr alias = alias(first);
+    if (alias != null && (path.size() == 1 || alias.type().isNested())) {
+      return descend(alias, path, 1);
+    }
+    Correlation outer = environment.outer();
+    Expr value = outer == null ? null : outer.resolve(path);
+    if (value == null && path.size() == 1 && !scope.ofTable(first).isEmpty()) {
+      return Constructors.struct(scope.ofTable(first), environment);
+    }
+    return value == null && column != null ? descend(column.value(), path, 1) : value;
+  }
+
+  private @Nullable Expr alias(String name) {
+    for (int i = aliases.size() - 1; i >= 0; i--) {
+      if (aliases.get(i).name().equalsIgnoreCase(name)) {
+        Expr value = aliases.get(i).value();
+        spend(value);
+        if (Functions.isVolatile(value)) {
+          throw ErrorCode.UNSUPPORTED.error(
+              "%s would have another value each time it is used. Compute it in a subquery.", name);
+        }
+        return value;
+      }
+    }
+    return null;
+  }
+
+  private void spend(Expr value) {
+    environment.binder().spend(1);
+    for (Expr child : value.children()) {
+      spend(child);
+    }
+  }
+
+  private Expr descend(Expr root, List<String> path, int from) {
+    Expr value = root;
+    for (int i = from; i < path.size(); i++) {
+      value = member(value, path.get(i));
+    }
+    return value;
+  }
+
+  /** A struct's field, or a map's value. */
+  Expr member(Expr parent, String name) {
+    if (parent.type() instanceof DataType.MapOf) {
+      return environment.call("map_extract_value", parent, Literals.text(name));
+    }
+    String owner = Computed.nameOf(parent);
+    if (!(parent.type() instanceof DataType.Struct struct)) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "%s has no field %s, because it is %s and not a struct.%s",
+          owner,
+          name,
+          parent.type(),
+          parent.type() instanceof DataType.ListOf
+              ? " Pick an element, as in " + owner + "[1], or UNNEST the list."
+              : parent.type() == DataType.Primitive.VARCHAR
+                  ? " If it holds JSON, write " + owner + " ->> '" + name + "'."
+                  : "");
+    }
+    int index = struct.indexOf(name);
+    if (index < 0) {
+      List<String> fields = struct.children().stream().map(Field::name).toList();
+      String suggestion = Spelling.suggest(name, fields).replace(" mean ", " mean " + owner + ".");
+      throw ErrorCode.UNKNOWN_COLUMN.error(
+          "%s has no field %s.%s",
+          owner, name, suggestion.isEmpty() ? " Its fields are " + some(fields) + "." : suggestion);
+    }
+    if (parent instanceof Expr.Literal literal) {
+      return new Expr.Literal(
+          literal.value() instanceof List<?> fields ? fields.get(index) : null,
+          struct.children().get(index).type(),
+          true);
+    }
+    return new Expr.FieldOf(parent, index);
+  }
+
+  private SkipstoneException unknown(List<String> path) {
+    String typed = String.join(".", path);
+    List<String> known = new ArrayList<>();
+    aliases.forEach(alias -> known.add(alias.name()));
+    for (Identifiers level = this; level != null; ) {
+      known.addAll(level.scope.paths(false));
+      if (path.size() > 1) {
+        known.addAll(level.scope.paths(true));
+      }
+      Correlation outer = level.environment.outer();
+      level = outer == null ? null : outer.enclosing().identifiers();
+    }
+    String advice = Spelling.suggest(typed, known);
+    if (advice.isEmpty()) {
+      advice =
+          (scope.entries().isEmpty()
+                  ? ""
+                  : " The columns are "
+                      + some(
+                          scope.visible().stream()
+                              .map(path.size() > 1 ? Entry::qualifiedName : Entry::name)
+                              .toList())
+                      + ".")
+              + (path.size() == 1 ? " If you meant a string, put it in single quotes." : "");
+    }
+    return ErrorCode.UNKNOWN_COLUMN.error("There is no column %s.%s", typed, advice);
+  }
+
+  private static String some(List<String> names) {
+    int shown = Math.min(names.size(), 12);
+    return String.join(", ", names.subList(0, shown))
+        + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
+  }
+}

@@ -1,0 +1,282 @@
+package dev.skipstone.sql.bind;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.ValueText;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.planner.table.TableFormat;
+import dev.skipstone.planner.table.TableRef;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.plan.TableFunction;
+import dev.skipstone.sql.parse.Form;
+import dev.skipstone.sql.parse.SqlForm;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeSet;
+import org.apache.calcite.sql.*;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one table in FROM: a name, a path or a table function, perhaps as of an earlier time. */
+final class Tables {
+  private static final Map<String, String> READERS =
+      Map.of(
+          "csv",
+          "read_csv",
+          "tsv",
+          "read_csv",
+          "json",
+          "read_json",
+          "jsonl",
+          "read_json",
+          "ndjson",
+          "read_json",
+          "orc",
+          "read_orc",
+          "arrow",
+          "read_arrow",
+          "feather",
+          "read_arrow",
+          "ipc",
+          "read_arrow");
+  private static final String PARQUET = "parquet";
+
+  /** Loaded only when a query names a function that is no table format's. */
+  private static final class Installed {
+    static final List<TableFunction> FUNCTIONS =
+        ServiceLoader.load(TableFunction.class, Tables.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+  }
+
+  private final Environment environment;
+  private final Context context;
+
+  Tables(Environment environment) {
+    this.environment = environment;
+    this.context = environment.context();
+  }
+
+  Relation bind(SqlForm table) {
+    SqlNode source = table.operand(0);
+    Relation rows;
+    String name;
+    if (source instanceof SqlIdentifier identifier) {
+      name = identifier.names.get(identifier.names.size() - 1);
+      rows = named(identifier.names);
+    } else if (source instanceof SqlLiteral literal) {
+      String path = String.valueOf(Literals.of(literal).value());
+      name = path.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("\\..*", "");
+      rows = atPath(path);
+    } else {
+      name = ((SqlForm) source).name().toLowerCase(Locale.ROOT);
+      rows = function(name, table);
+    }
+    SqlForm asOf = table.clause(Form.AS_OF);
+    environment.binder().spend(rows.scope().entries().size());
+    return (asOf == null ? rows : earlier(rows.storedTable(name).ref(), asOf)).as(name, List.of());
+  }
+
+  Relation named(List<String> name) {
+    String written = String.join(".", name);
+    Environment.CommonTable common = name.size() == 1 ? environment.commonTable(written) : null;
+    if (common != null) {
+      if (common.forbidden()) {
+        throw ErrorCode.UNSUPPORTED.error(
+            "WITH RECURSIVE is not supported, and %s refers to itself.", written);
+      }
+      return Queries.bind(common.definition().operand(0), common.environment())
+          .as(written, common.definition().columnNames());
+    }
+    Names.Relation found = environment.binder().names().find(name, context);
+    if (found instanceof Names.Table table) {
+      return scan(table.ref());
+    }
+    if (found instanceof Names.View view) {
+      return Queries.bind((SqlForm) view.query().tree(), environment.insideView(written))
+          .as(written, view.columns());
+    }
+    // Spark's delta.`path`, and a path in double quotes.
+    if (name.size() == 2
+        && TableFormat.installed().stream()
+            .anyMatch(format -> format.name().equalsIgnoreCase(name.get(0)))) {
+      return scan(TableRef.of(name.get(0).toLowerCase(Locale.ROOT), name.get(1)));
+    }
+    if (name.size() == 1 && (written.contains("/") || written.contains("."))) {
+      return atPath(written);
+    }
+    List<String> known = new ArrayList<>(environment.binder().names().known());
+    for (var table = environment.commonTables();
+        table != null;
+        table = table.environment().commonTables()) {
+      known.add(table.definition().name());
+    }
+    String suggestion = Spelling.suggest(written, known);
+    throw ErrorCode.UNKNOWN_TABLE.error(
+        "There is no table or view named %s.%s",
+        written,
+        suggestion.isEmpty()
+            ? " SHOW TABLES lists the names; a path goes in single quotes."
+            : suggestion);
+  }
+
+  Relation atPath(String path) {
+    String extension =
+        path.toLowerCase(Locale.ROOT)
+            .replaceFirst("\\.(gz|gzip|zst|zstd|bz2|lz4|xz)$", "")
+            .replaceFirst(".*\\.", "");
+    if (READERS.containsKey(extension)) {
+      return installed(READERS.get(extension), List.of(Literals.text(path)), Map.of());
+    }
+    // Plain Parquet comes last, as every table format's folder holds such files.
+    for (TableFormat format : TableFormat.installed()) {
+      if (!format.name().equals(PARQUET) && format.recognises(path, context)) {
+        return scan(TableRef.of(format.name(), path));
+      }
+    }
+    return scan(TableRef.of(PARQUET, path));
+  }
+
+  private Relation scan(TableRef table) {
+    return Relation.of(Plan.Scan.of(environment.binder().open(table)));
+  }
+
+  private Relation earlier(TableRef table, SqlForm asOf) {
+    Map<String, String> options = new HashMap<>(table.options());
+    options.keySet().removeAll(List.of("version", "timestamp"));
+    options.put(
+        asOf.name(),
+        option(
+            asOf.name(),
+            Expressions.constant(
+                asOf.operand(0), environment, "The " + asOf.name() + " of a table")));
+    return scan(new TableRef(table.format(), table.locations(), options));
+  }
+
+  /** The elements of an UNNEST in FROM, for each row of the input. */
+  static Relation unnest(SqlForm table, Plan input, Expressions expressions, boolean keepsEmpty) {
+    SqlForm call = table.operand(0);
+    String name = call.name().toLowerCase(Locale.ROOT);
+    List<Expr> lists = expressions.bindAll(call.operands());
+    for (Expr list : lists) {
+      input = expressions.subqueries().attach(input, list);
+    }
+    return Unnests.over(input, name, lists, table.has(Form.ORDINALITY), keepsEmpty)
+        .as(name, List.of());
+  }
+
+  private Relation function(String name, SqlForm table) {
+    SqlForm call = table.operand(0);
+    Expressions expressions = new Expressions(environment, Scope.EMPTY, "FROM");
+    if (Unnests.isUnnest(name)) {
+      return unnest(table, Relation.oneRow().plan(), expressions, false);
+    }
+    if (name.equals("range") || name.equals("generate_series")) {
+      return Series.bind(name, call, table.has(Form.ORDINALITY), expressions);
+    }
+    if (table.has(Form.ORDINALITY)) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "WITH ORDINALITY is not supported for %s. Use row_number() OVER ().", name);
+    }
+    List<Literal> positional = new ArrayList<>();
+    Map<String, Literal> named = new LinkedHashMap<>();
+    for (SqlNode argument : call.operands()) {
+      String option = optionName(argument);
+      List<SqlNode> parts = option == null ? List.of(argument) : ((SqlForm) argument).operands();
+      Literal value =
+          Expressions.constant(parts.get(parts.size() - 1), environment, "An argument of " + name);
+      if (option == null) {
+        positional.add(value);
+      } else if (named.put(option.toLowerCase(Locale.ROOT), value) != null) {
+        throw ErrorCode.INVALID_ARGUMENT.error("%s is given %s twice.", name, option);
+      }
+    }
+    for (TableFormat format : TableFormat.installed()) {
+      if (format.function().equals(name.equals("parquet_scan") ? "read_parquet" : name)) {
+        return scan(tableRef(format, positional, named));
+      }
+    }
+    return installed(name, positional, named);
+  }
+
+  /** The name in {@code name => value}, {@code name := value} or {@code name = value}. */
+  private static @Nullable String optionName(SqlNode argument) {
+    if (!(argument instanceof SqlForm form)) {
+      return null;
+    }
+    if (form.form() == Form.OPERATOR
+        && form.name().equals("=")
+        && form.operand(0) instanceof SqlIdentifier name) {
+      return String.join(".", name.names);
+    }
+    return form.form() == Form.NAMED ? form.name() : null;
+  }
+
+  private Relation installed(String name, List<Literal> positional, Map<String, Literal> named) {
+    List<String> known = new ArrayList<>(List.of("range", "generate_series", "unnest"));
+    for (TableFunction function : Installed.FUNCTIONS) {
+      if (function.names().contains(name)) {
+        return Relation.of(function.bind(name, positional, named, context));
+      }
+      known.addAll(function.names());
+    }
+    TableFormat.installed().forEach(format -> known.add(format.function()));
+    String suggestion = Spelling.suggest(name, known);
+    throw ErrorCode.UNKNOWN_FUNCTION.error(
+        "There is no table function named %s.%s",
+        name,
+        suggestion.isEmpty()
+            ? " Use one of " + String.join(", ", new TreeSet<>(known)) + "."
+            : suggestion);
+  }
+
+  private TableRef tableRef(
+      TableFormat format, List<Literal> positional, Map<String, Literal> named) {
+    Literal where =
+        positional.size() == 1
+            ? positional.get(0)
+            : positional.isEmpty() ? named.remove("path") : null;
+    List<?> paths =
+        where == null
+            ? List.of()
+            : where.value() instanceof List<?> several
+                ? several
+                : Collections.singletonList(where.value());
+    if (paths.isEmpty() || !paths.stream().allMatch(Bytes.class::isInstance)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s takes a path and then named options, as in %1$s('path', name => value).",
+          format.function());
+    }
+    Map<String, String> options = new HashMap<>();
+    named.forEach((name, value) -> options.put(name, option(name, value)));
+    return new TableRef(format.name(), paths.stream().map(String::valueOf).toList(), options);
+  }
+
+  private String option(String name, Literal value) {
+    if (value.value() == null) {
+      throw ErrorCode.INVALID_ARGUMENT.error("The option %s cannot be NULL.", name);
+    }
+    if (!name.equals("timestamp")) {
+      return ValueText.format(
+          value.value(), value.type(), context.settings().get(Settings.TIME_ZONE));
+    }
+    if (environment.cast(value, Primitive.TIMESTAMPTZ) instanceof Literal instant
+        && instant.value() instanceof Long micros) {
+      return Instant.EPOCH.plus(micros, ChronoUnit.MICROS).toString();
+    }
+    throw ErrorCode.INVALID_VALUE.error(
+        "'%s' is no timestamp. Write one such as '2026-03-01 12:00:00'.", value.value());
+  }
+}
