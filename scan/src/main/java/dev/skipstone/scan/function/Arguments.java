@@ -89,9 +89,13 @@ public final class Arguments {
     return Functions.coerce(value, type, context);
   }
 
+  public DataType declaredResult() {
+    return overload.signature.result(all);
+  }
+
   /** This function as it stands, with the result type of its signature. */
   public Expr bound() {
-    return bound(overload.signature.result(all), all);
+    return bound(declaredResult(), all);
   }
 
   public Expr bound(DataType result, Expr... arguments) {
@@ -100,14 +104,16 @@ public final class Arguments {
 
   /** This function on the given arguments, folded if its value is already known. */
   public Expr bound(DataType result, List<Expr> arguments) {
-    boolean constant = !overload.varies;
+    // A literal would no longer be known as JSON, so JSON is folded only with the call that uses
+    // it.
+    boolean constant = !overload.varies && !overload.signature.givesJson();
     for (Expr argument : arguments) {
       if (argument instanceof Literal literal && literal.value() == null && !overload.seesNulls) {
         return new Literal(null, result);
       }
       constant &=
           argument instanceof Literal
-              || (argument instanceof Expr.Lambda
+              || ((argument instanceof Expr.Lambda || Functions.isJson(argument))
                   && argument.columns().isEmpty()
                   && !Functions.isVolatile(argument));
     }

@@ -2,8 +2,19 @@ package dev.skipstone.scan.function;
 
 import dev.skipstone.scan.function.Declarations.Declaration;
 import dev.skipstone.scan.function.library.ArithmeticFunctions;
+import dev.skipstone.scan.function.library.DatePartFunctions;
+import dev.skipstone.scan.function.library.EncodingFunctions;
+import dev.skipstone.scan.function.library.JsonFunctions;
+import dev.skipstone.scan.function.library.ListFunctions;
+import dev.skipstone.scan.function.library.ListSummaryFunctions;
 import dev.skipstone.scan.function.library.LogicFunctions;
+import dev.skipstone.scan.function.library.MapFunctions;
+import dev.skipstone.scan.function.library.MathFunctions;
+import dev.skipstone.scan.function.library.NetworkFunctions;
 import dev.skipstone.scan.function.library.PatternFunctions;
+import dev.skipstone.scan.function.library.StringFunctions;
+import dev.skipstone.scan.function.library.TextFunctions;
+import dev.skipstone.scan.function.library.TimeFunctions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +34,18 @@ final class Catalog {
   private enum Group {
     LOGIC("Comparisons and logic"),
     ARITHMETIC("Arithmetic"),
-    PATTERNS("Patterns");
+    PATTERNS("Patterns"),
+    STRINGS("Strings"),
+    DATE_PARTS("Parts of dates and times"),
+    TIMES("Making and converting dates and times"),
+    MATH("Mathematics"),
+    LISTS("Lists"),
+    LIST_SUMMARIES("Lambdas and summaries of lists"),
+    MAPS("Structs and maps"),
+    TEXT("Characters, formatting and likeness"),
+    JSON("JSON"),
+    ENCODINGS("Digests and encodings"),
+    NETWORKS("Addresses and URLs");
 
     private final String title;
 
@@ -37,6 +59,17 @@ final class Catalog {
         case LOGIC -> LogicFunctions.declare(in);
         case ARITHMETIC -> ArithmeticFunctions.declare(in);
         case PATTERNS -> PatternFunctions.declare(in);
+        case STRINGS -> StringFunctions.declare(in);
+        case DATE_PARTS -> DatePartFunctions.declare(in);
+        case TIMES -> TimeFunctions.declare(in);
+        case MATH -> MathFunctions.declare(in);
+        case LISTS -> ListFunctions.declare(in);
+        case LIST_SUMMARIES -> ListSummaryFunctions.declare(in);
+        case MAPS -> MapFunctions.declare(in);
+        case TEXT -> TextFunctions.declare(in);
+        case JSON -> JsonFunctions.declare(in);
+        case ENCODINGS -> EncodingFunctions.declare(in);
+        case NETWORKS -> NetworkFunctions.declare(in);
       }
     }
   }

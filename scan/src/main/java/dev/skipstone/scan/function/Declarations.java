@@ -37,7 +37,7 @@ public final class Declarations {
           names,
           overloads.stream().map(overload -> overload.signature.describe(name())).toList(),
           description,
-          example);
+          example.replace("%s(", name() + "("));
     }
   }
 
@@ -47,8 +47,8 @@ public final class Declarations {
   }
 
   /**
-   * Starts a function, whose names are separated by spaces, and returns whether to {@link #add} its
-   * overloads.
+   * Starts a function, whose names are separated by spaces, in whose example {@code %s(} stands for
+   * the first, and returns whether to {@link #add} its overloads.
    */
   public boolean declares(String names, String description, String example) {
     if (wanted != null && !names.contains(wanted)) {

@@ -71,6 +71,9 @@ public final class Functions {
         return new Literal(converted, type, true);
       }
     }
+    if (type.isNested() && isJson(value)) {
+      return new Call("from_json", List.of(value), type);
+    }
     // JSON is held as text, and a JSON string is cast without its quotes.
     Expr operand =
         from == DataType.Primitive.VARCHAR
@@ -143,6 +146,13 @@ public final class Functions {
    */
   public static Kernel kernel(Call call, Context context) {
     return Objects.requireNonNull(overloadOf(call).kernel, call.function()).create(call, context);
+  }
+
+  /** Whether the expression is text that a JSON function made. */
+  public static boolean isJson(Expr expression) {
+    return expression instanceof Call call
+        && call.type() == DataType.Primitive.VARCHAR
+        && declaration(call.function()).overloads().get(0).signature.givesJson();
   }
 
   /** Whether a scalar function has this name. */

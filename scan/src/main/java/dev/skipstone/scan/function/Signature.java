@@ -183,6 +183,10 @@ final class Signature {
         : name.equals("JSON") ? VARCHAR : DataType.Primitive.valueOf(name);
   }
 
+  boolean givesJson() {
+    return result.equals("JSON");
+  }
+
   /** The signature as a call of the function. */
   String describe(String function) {
     int arrow = text.indexOf("->");

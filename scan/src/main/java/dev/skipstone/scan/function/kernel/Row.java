@@ -69,6 +69,10 @@ public final class Row {
     return call.children().get(i).type();
   }
 
+  public Expr expression(int i) {
+    return call.children().get(i);
+  }
+
   public DataType resultType() {
     return call.type();
   }

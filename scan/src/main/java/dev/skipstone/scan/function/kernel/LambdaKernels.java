@@ -1,0 +1,146 @@
+package dev.skipstone.scan.function.kernel;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.Gather;
+import dev.skipstone.io.vector.ListVector;
+import dev.skipstone.io.vector.LongVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.eval.Evaluator;
+import dev.skipstone.scan.eval.RowFilter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a lambda over the elements of all the lists in a batch at once. */
+public final class LambdaKernels {
+  private final Expr.Lambda lambda;
+  private final Flattener lists;
+  private final List<Expr.Column> inputs;
+  private final List<Gather> captured = new ArrayList<>();
+  private final Buffers buffers = new Buffers();
+
+  /** For each row that the lambda is run on, the row of its list. */
+  private int[] owners = new int[0];
+
+  private int[] kept = new int[0];
+  private int[] keptOffsets = new int[0];
+
+  private LambdaKernels(Expr.Call call) {
+    lambda = (Expr.Lambda) call.children().get(1);
+    lists = new Flattener(call.children().get(0).type());
+    inputs = new ArrayList<>(lambda.parameters());
+    for (Expr.Column column : lambda.columns()) {
+      inputs.add(column);
+      captured.add(new Gather(column.type()));
+    }
+  }
+
+  public static Kernel transform(Expr.Call call, Context context) {
+    LambdaKernels self = new LambdaKernels(call);
+    Evaluator body = Evaluator.compile(self.lambda.body(), self.inputs, context);
+    return (arguments, size) -> {
+      ListVector lists = (ListVector) self.lists.flatten(arguments[0]);
+      return new ListVector(
+          lists.offsets(),
+          body.evaluate(self.elements(lists, arguments, size)),
+          lists.nulls(),
+          size);
+    };
+  }
+
+  public static Kernel filter(Expr.Call call, Context context) {
+    LambdaKernels self = new LambdaKernels(call);
+    RowFilter body = RowFilter.compile(self.lambda.body(), self.inputs, context);
+    Gather gather = new Gather(self.inputs.get(0).type());
+    return (arguments, size) -> self.filter(body, gather, arguments, size);
+  }
+
+  /** Goes position by position, with all the lists that are long enough as one batch. */
+  public static Kernel reduce(Expr.Call call, Context context) {
+    LambdaKernels self = new LambdaKernels(call);
+    Evaluator body = Evaluator.compile(self.lambda.body(), self.inputs, context);
+    return (arguments, size) -> self.reduce(body, call.type(), arguments, size);
+  }
+
+  private Vector filter(RowFilter body, Gather gather, Vector[] arguments, int size) {
+    ListVector source = (ListVector) lists.flatten(arguments[0]);
+    Batch elements = elements(source, arguments, size);
+    kept = Buffers.atLeast(kept, elements.size());
+    keptOffsets = Buffers.atLeast(keptOffsets, size + 1);
+    int count = body.select(elements, kept);
+    int passed = 0;
+    for (int row = 0; row < size; row++) {
+      while (passed < count && kept[passed] < source.offsets()[row + 1]) {
+        passed++;
+      }
+      keptOffsets[row + 1] = passed;
+    }
+    return new ListVector(
+        keptOffsets, gather.rows(source.elements(), kept, count), source.nulls(), size);
+  }
+
+  private Vector reduce(Evaluator body, DataType type, Vector[] arguments, int size) {
+    ListVector source = (ListVector) lists.flatten(arguments[0]);
+    int[] offsets = source.offsets();
+    List<@Nullable Object> results = new ArrayList<>(Collections.nCopies(size, null));
+    owners = Batch.everyRow(size).clone();
+    int count = size;
+    for (int position = 0; count > 0; position++) {
+      List<@Nullable Object> soFar = new ArrayList<>();
+      List<@Nullable Object> next = new ArrayList<>();
+      for (int i = 0; i < count; i++) {
+        int row = owners[i];
+        if (offsets[row] + position < offsets[row + 1]) {
+          owners[next.size()] = row;
+          soFar.add(results.get(row));
+          next.add(source.elements().get(offsets[row] + position));
+        }
+      }
+      count = next.size();
+      Vector values = Vector.of(type, next);
+      if (position > 0) {
+        values =
+            body.evaluate(
+                batch(
+                    List.of(
+                        Vector.of(type, soFar),
+                        values,
+                        DictionaryVector.constant(DataType.Primitive.BIGINT, position + 1L, count)),
+                    arguments,
+                    count));
+      }
+      for (int i = 0; i < count; i++) {
+        results.set(owners[i], values.get(i));
+      }
+    }
+    return Vector.of(type, results);
+  }
+
+  private Batch elements(ListVector source, Vector[] arguments, int size) {
+    int[] offsets = source.offsets();
+    int count = offsets[size];
+    owners = Buffers.atLeast(owners, count);
+    long[] positions = buffers.longs(count);
+    for (int row = 0; inputs.size() > 1 && row < size; row++) {
+      for (int i = offsets[row]; i < offsets[row + 1]; i++) {
+        owners[i] = row;
+        positions[i] = i - offsets[row] + 1L;
+      }
+    }
+    return batch(
+        List.of(source.elements(), new LongVector(positions, null, count)), arguments, count);
+  }
+
+  private Batch batch(List<Vector> offered, Vector[] arguments, int count) {
+    List<Vector> columns = new ArrayList<>(offered.subList(0, lambda.parameters().size()));
+    for (int i = 0; i < captured.size(); i++) {
+      columns.add(captured.get(i).rows(arguments[i + 1], owners, count));
+    }
+    return new Batch(columns, count);
+  }
+}

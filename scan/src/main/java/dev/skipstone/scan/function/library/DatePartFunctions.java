@@ -1,0 +1,341 @@
+package dev.skipstone.scan.function.library;
+
+import static dev.skipstone.io.type.DataType.Primitive.BIGINT;
+import static dev.skipstone.io.type.DataType.Primitive.DATE;
+import static dev.skipstone.io.type.DataType.Primitive.INTERVAL;
+import static dev.skipstone.io.type.DataType.Primitive.TIME;
+import static dev.skipstone.io.type.DataType.Primitive.TIMESTAMPTZ;
+import static dev.skipstone.io.type.Interval.MICROS_PER_DAY;
+import static dev.skipstone.scan.function.Arguments.literal;
+
+import dev.skipstone.io.type.CalendarUnit;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Interval;
+import dev.skipstone.io.type.Timestamps;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Call;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.function.Arguments;
+import dev.skipstone.scan.function.Coercion;
+import dev.skipstone.scan.function.Declarations;
+import dev.skipstone.scan.function.kernel.Casts;
+import dev.skipstone.scan.function.kernel.Row;
+import dev.skipstone.scan.function.time.DatePart;
+import dev.skipstone.scan.function.time.Moments;
+import dev.skipstone.scan.function.time.Zones;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.TextStyle;
+import java.time.temporal.TemporalAdjusters;
+import java.util.Locale;
+
+/** Taking dates and times apart, rounding them, and measuring between them. */
+public final class DatePartFunctions {
+  private static final String MOMENT = "DATE|TIMESTAMP|TIMESTAMPTZ";
+
+  private DatePartFunctions() {}
+
+  public static void declare(Declarations in) {
+    parts(in);
+    rounding(in);
+    differences(in);
+  }
+
+  private static void parts(Declarations in) {
+    if (in.declares(
+        "date_part datepart extract",
+        "A part of a date, time or interval; also written `EXTRACT(part FROM x)`.",
+        "date_part('hour', TIMESTAMP '2024-05-01 08:30:00')")) {
+      in.add("VARCHAR, " + MOMENT + "|TIME|INTERVAL -> BIGINT")
+          .binds(DatePartFunctions::bindPart)
+          .longs(DatePartFunctions::part)
+          .failsIf(call -> !(call.children().get(0) instanceof Literal))
+          .keepsOrderIf(
+              1,
+              (call, zone) ->
+                  Casts.isMoment(type(call, 1))
+                      && DatePart.named(text(call, 0)).keepsOrder()
+                      && Zones.datesNeverGoBack(Zones.of(type(call, 1), zone)));
+    }
+    part(in, "year", "The year.");
+    part(in, "quarter", "The quarter, from 1 to 4.");
+    part(in, "month", "The month, from 1 to 12.");
+    part(in, "week weekofyear week_of_year", "The ISO week, from 1 to 53.");
+    part(in, "day dayofmonth day_of_month", "The day of the month.");
+    part(in, "dayofweek weekday", "The day of the week, from 0 for Sunday to 6.");
+    part(in, "isodow day_of_week dow", "The day of the week, from 1 for Monday to 7.");
+    part(in, "dayofyear day_of_year doy", "The day of the year, from 1.");
+    part(in, "hour", "The hour.");
+    part(in, "minute", "The minute.");
+    part(in, "second", "The whole seconds within the minute.");
+    part(in, "millisecond", "The milliseconds within the minute.");
+    part(in, "microsecond", "The microseconds within the minute.");
+    part(in, "nanosecond", "The nanoseconds within the minute.");
+    part(in, "isoyear year_of_week", "The year to which the ISO week belongs.");
+    part(in, "yearweek", "The ISO year times 100, plus the ISO week.");
+    part(in, "decade", "The year divided by ten.");
+    part(in, "century", "The century.");
+    part(in, "millennium", "The millennium.");
+    part(in, "era", "1 from the year 1 on, and 0 before.");
+    part(in, "timezone_hour", "The hours of the session zone's offset.");
+    part(in, "timezone_minute", "The minutes of the session zone's offset.");
+    if (in.declares("dayname", "The English name of the day.", "dayname(DATE '2024-05-01')")) {
+      in.add("TIMESTAMP -> VARCHAR")
+          .values(
+              row ->
+                  Moments.date(row.integer(0))
+                      .getDayOfWeek()
+                      .getDisplayName(TextStyle.FULL, Locale.US));
+    }
+    if (in.declares(
+        "monthname", "The English name of the month.", "monthname(DATE '2024-05-01')")) {
+      in.add("TIMESTAMP -> VARCHAR")
+          .values(
+              row ->
+                  Moments.date(row.integer(0))
+                      .getMonth()
+                      .getDisplayName(TextStyle.FULL, Locale.US));
+    }
+    if (in.declares(
+        "days_in_month", "The length of the month.", "days_in_month(DATE '2024-02-10')")) {
+      in.add("TIMESTAMP -> BIGINT").longs(row -> Moments.date(row.integer(0)).lengthOfMonth());
+    }
+    if (in.declares(
+        "julian", "The Julian day, with the time as a fraction.", "julian(DATE '2024-05-01')")) {
+      in.add("TIMESTAMP -> DOUBLE")
+          .doubles(row -> (double) row.integer(0) / MICROS_PER_DAY + 2_440_588)
+          .keepsOrder(0);
+    }
+  }
+
+  private static void rounding(Declarations in) {
+    if (in.declares(
+        "date_trunc datetrunc",
+        "The start of the unit that holds a moment. Weeks start on Monday.",
+        "date_trunc('hour', TIMESTAMP '2024-05-01 08:30:00')")) {
+      in.add("VARCHAR, TIMESTAMP|TIMESTAMPTZ -> T")
+          .binds(DatePartFunctions::checkUnit)
+          .longs(DatePartFunctions::truncate)
+          .failsIf(call -> !(call.children().get(0) instanceof Literal))
+          .keepsOrderIf(
+              1,
+              (call, zone) ->
+                  Zones.of(call.type(), zone).getRules().isFixedOffset()
+                      || (!isWithinDay(DatePart.unit(text(call, 0)))
+                          && Zones.datesNeverGoBack(zone)));
+      in.add("VARCHAR, INTERVAL -> INTERVAL")
+          .values(row -> truncate(row.interval(1), unit(row)))
+          .fails();
+    }
+    if (in.declares(
+        "time_bucket date_bin",
+        "The start of the bucket that holds a moment, in UTC or a named zone. A third argument may instead be an origin or an offset.",
+        "time_bucket(INTERVAL 5 MINUTE, TIMESTAMP '2024-05-01 08:33:00')")) {
+      in.add("INTERVAL, " + MOMENT + " -> T")
+          .longs(row -> bucket(row, Moments.FIRST_MONDAY, 0))
+          .fails()
+          .keepsOrder(1);
+      in.add("INTERVAL, " + MOMENT + ", " + MOMENT + " -> T")
+          .longs(row -> bucket(row, micros(row, 2), 0))
+          .fails()
+          .keepsOrder(1);
+      in.add("INTERVAL, " + MOMENT + ", INTERVAL -> T")
+          .longs(
+              row ->
+                  bucket(
+                      row,
+                      Moments.FIRST_MONDAY,
+                      Moments.plus(0, row.interval(2), 1, ZoneOffset.UTC)))
+          .fails()
+          .keepsOrder(1);
+      in.add("INTERVAL, TIMESTAMPTZ, VARCHAR -> TIMESTAMPTZ")
+          .binds(
+              call ->
+                  call.call(
+                      "timezone",
+                      call.get(2),
+                      call.call(
+                          "time_bucket",
+                          call.get(0),
+                          call.call("timezone", call.get(2), call.get(1)))));
+    }
+    if (in.declares(
+        "last_day last_day_of_month",
+        "The last day of the month.",
+        "last_day(DATE '2024-02-10')")) {
+      in.add("TIMESTAMP -> DATE")
+          .longs(
+              row ->
+                  Moments.date(row.integer(0))
+                      .with(TemporalAdjusters.lastDayOfMonth())
+                      .toEpochDay())
+          .keepsOrder(0);
+    }
+  }
+
+  private static void differences(Declarations in) {
+    if (in.declares(
+        "date_diff datediff",
+        "How many starts of a unit lie from one moment to another. With two arguments, the days from the second to the first.",
+        "date_diff('month', DATE '2024-01-31', DATE '2024-02-01')")) {
+      in.add("VARCHAR, " + MOMENT + "|TIME, " + MOMENT + "|TIME -> BIGINT")
+          .binds(DatePartFunctions::checkUnit)
+          .failsIf(call -> !(call.children().get(0) instanceof Literal))
+          .longs(row -> Moments.boundariesBetween(reckoned(row, 1), reckoned(row, 2), unit(row)))
+          .keepsOrderIf(2, (call, zone) -> zone.getRules().isFixedOffset());
+      in.add("TIMESTAMP, TIMESTAMP -> BIGINT")
+          .binds(call -> call.call("date_diff", literal("day"), call.get(1), call.get(0)));
+    }
+    if (in.declares(
+        "date_sub datesub timestampdiff",
+        "How many whole units lie from one moment to another. With two arguments, a date less days or an interval.",
+        "date_sub('month', DATE '2024-01-31', DATE '2024-02-01')")) {
+      in.add("VARCHAR, " + MOMENT + "|TIME, " + MOMENT + "|TIME -> BIGINT")
+          .longs(row -> Moments.wholeUnitsBetween(reckoned(row, 1), reckoned(row, 2), unit(row)))
+          .fails();
+      in.add(MOMENT + ", BIGINT -> DATE")
+          .binds(call -> call.call("-", call.cast(call.get(0), DATE), call.get(1)));
+      in.add(MOMENT + ", INTERVAL -> TIMESTAMP").binds(call -> call.call("-", call.all()));
+    }
+    if (in.declares(
+        "date_add dateadd timestampadd",
+        "Adds an interval or days; or, given a unit first, so many of it.",
+        "date_add(DATE '2024-01-31', INTERVAL 1 MONTH)")) {
+      in.add(MOMENT + ", BIGINT -> DATE")
+          .binds(call -> call.call("+", call.cast(call.get(0), DATE), call.get(1)));
+      in.add(MOMENT + "|TIME, INTERVAL -> TIMESTAMP").binds(call -> call.call("+", call.all()));
+      in.add("VARCHAR, BIGINT, " + MOMENT + "|TIME -> T")
+          .binds(
+              call -> {
+                Expr sum =
+                    call.call("+", call.get(2), call.call("interval", call.get(1), call.get(0)));
+                return isWithinDay(DatePart.unit(call.constant(0).toString()))
+                    ? sum
+                    : call.cast(sum, call.type(2));
+              });
+    }
+    if (in.declares(
+        "add_months", "A date so many months later.", "add_months(DATE '2024-01-31', 1)")) {
+      in.add(MOMENT + ", BIGINT -> DATE")
+          .binds(
+              call ->
+                  call.call(
+                      "date_add", literal("month"), call.get(1), call.cast(call.get(0), DATE)));
+    }
+    if (in.declares(
+        "age",
+        "The years, months, days and time from the second moment to the first, or from one until today.",
+        "age(DATE '2024-03-01', DATE '2020-01-31')")) {
+      in.add("TIMESTAMP, TIMESTAMP -> INTERVAL")
+          .values(row -> Moments.age(row.integer(0), row.integer(1)));
+      in.add("TIMESTAMP -> INTERVAL")
+          .binds(call -> call.call("age", call.call("current_date"), call.get(0)));
+    }
+  }
+
+  private static void part(Declarations in, String names, String description) {
+    if (in.declares(names, description, "%s(TIMESTAMP '2024-05-01 08:30:15.25')")) {
+      in.add(MOMENT + "|TIME|INTERVAL -> BIGINT")
+          .binds(call -> call.call("date_part", literal(call.name()), call.get(0)));
+    }
+  }
+
+  private static Expr bindPart(Arguments call) {
+    if (!Coercion.isStringLiteral(call.get(0))) {
+      return call.bound();
+    }
+    String name = call.constant(0).toString().toLowerCase(Locale.ROOT);
+    if (name.equals("epoch") || name.equals("julian")) {
+      return call.call(name, call.get(1));
+    }
+    DatePart part = DatePart.named(name);
+    if (call.type(1) == TIME && part.needsDate()) {
+      throw call.invalid("a time has no " + name);
+    }
+    return call.bound(BIGINT, literal(part.name().toLowerCase(Locale.ROOT)), call.get(1));
+  }
+
+  private static Expr checkUnit(Arguments call) {
+    if (Coercion.isStringLiteral(call.get(0))) {
+      DatePart.unit(call.constant(0).toString());
+    }
+    return call.bound();
+  }
+
+  private static long part(Row row) {
+    DatePart part = row.parsed(0, DatePart::named);
+    DataType type = row.type(1);
+    if (type == INTERVAL) {
+      return part.of(row.interval(1));
+    }
+    long value = row.integer(1);
+    if (type == DATE || type == TIME) {
+      return type == DATE ? part.of(value, 0, 0) : part.of(0, value, 0);
+    }
+    int offset = type == TIMESTAMPTZ ? Timestamps.offsetSeconds(value, row.zone()) : 0;
+    long clock = Math.addExact(value, offset * Timestamps.MICROS_PER_SECOND);
+    return part.of(
+        Math.floorDiv(clock, MICROS_PER_DAY), Math.floorMod(clock, MICROS_PER_DAY), offset);
+  }
+
+  private static long truncate(Row row) {
+    ZoneId zone = Zones.of(row.resultType(), row.zone());
+    CalendarUnit unit = unit(row);
+    long clock = Timestamps.clockAt(row.integer(1), zone);
+    long start = Moments.truncate(clock, unit);
+    // Keeping the offset tells apart the two hours that have one reading when clocks go back.
+    return isWithinDay(unit) ? row.integer(1) - (clock - start) : Timestamps.instantOf(start, zone);
+  }
+
+  private static Interval truncate(Interval span, CalendarUnit unit) {
+    Interval one = unit.times(1);
+    return one.months() > 0
+        ? new Interval(span.months() - span.months() % one.months(), 0, 0)
+        : one.days() > 0
+            ? new Interval(span.months(), span.days() - span.days() % one.days(), 0)
+            : new Interval(
+                span.months(), span.days(), span.micros() - span.micros() % one.micros());
+  }
+
+  private static long bucket(Row row, long origin, long offset) {
+    Interval width = row.interval(0);
+    if (width.compareTo(new Interval(0, 0, 0)) <= 0
+        || (width.months() != 0 && (width.days() != 0 || width.micros() != 0))) {
+      throw row.invalid("the width must be positive, and either whole months or none");
+    }
+    long start =
+        Math.addExact(
+            Moments.bucket(Math.subtractExact(micros(row, 1), offset), width, origin), offset);
+    return row.resultType() == DATE ? Math.floorDiv(start, MICROS_PER_DAY) : start;
+  }
+
+  /** Days and longer units follow the zone's calendar; shorter ones count elapsed time. */
+  private static long reckoned(Row row, int i) {
+    boolean elapsed = isWithinDay(unit(row)) && row.type(1) == row.type(2);
+    return row.type(i) == TIMESTAMPTZ && !elapsed
+        ? Timestamps.clockAt(row.integer(i), row.zone())
+        : micros(row, i);
+  }
+
+  static long micros(Row row, int i) {
+    return row.type(i) == DATE
+        ? Math.multiplyExact(row.integer(i), MICROS_PER_DAY)
+        : row.integer(i);
+  }
+
+  private static CalendarUnit unit(Row row) {
+    return row.parsed(0, DatePart::unit);
+  }
+
+  private static boolean isWithinDay(CalendarUnit unit) {
+    return unit.compareTo(CalendarUnit.DAY) > 0;
+  }
+
+  private static DataType type(Call call, int i) {
+    return call.children().get(i).type();
+  }
+
+  static String text(Call call, int i) {
+    return String.valueOf(ArithmeticFunctions.constant(call, i));
+  }
+}

@@ -1,0 +1,368 @@
+package dev.skipstone.scan.function.library;
+
+import static dev.skipstone.io.type.DataType.Primitive.BIGINT;
+import static dev.skipstone.io.type.DataType.Primitive.BOOLEAN;
+import static dev.skipstone.io.type.DataType.Primitive.INTEGER;
+import static dev.skipstone.io.type.DataType.Primitive.VARCHAR;
+import static dev.skipstone.scan.function.Arguments.literal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.ListOf;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.ValueText;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.function.Arguments;
+import dev.skipstone.scan.function.Coercion;
+import dev.skipstone.scan.function.Declarations;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.function.json.Json;
+import dev.skipstone.scan.function.json.JsonPath;
+import dev.skipstone.scan.function.kernel.Row;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** JSON, which is held as VARCHAR. */
+public final class JsonFunctions {
+  private JsonFunctions() {}
+
+  /** What a function makes of the value that its path finds. */
+  private interface Reading {
+    @Nullable Object of(Object json);
+  }
+
+  public static void declare(Declarations in) {
+    reading(in);
+    writing(in);
+  }
+
+  private static void reading(Declarations in) {
+    if (in.declares(
+        "json_extract -> json_extract_path json_query",
+        "The JSON at a path: `$.a[0]`, `/a/0`, a key or an index. Wildcards, or a list of paths, give a list.",
+        "json_extract('{\"a\": [1, 2]}', '$.a[1]')")) {
+      atPath(in, "JSON", json -> Json.write(json, false));
+    }
+    if (in.declares(
+        "json_extract_string ->> json_extract_path_text",
+        "Like `json_extract`, with a string unquoted and null as NULL.",
+        "json_extract_string('{\"a\": \"x\"}', '$.a')")) {
+      atPath(in, "VARCHAR", Json::asText);
+    }
+    if (in.declares(
+        "get_json_object",
+        "Spark's `json_extract_string`: NULL for text that is not JSON.",
+        "get_json_object('{\"a\": [1]}', '$.a')")) {
+      lenient(in, found -> Json.asText(found.size() == 1 ? found.get(0) : found));
+    }
+    if (in.declares(
+        "json_extract_scalar",
+        "Athena's `json_extract_string`: NULL for an object, an array, or text that is not JSON.",
+        "json_extract_scalar('{\"a\": 1}', '$.a')")) {
+      lenient(
+          in,
+          found ->
+              found.size() > 1 || isContainer(found.get(0)) ? null : Json.asText(found.get(0)));
+    }
+    if (in.declares(
+        "json_value",
+        "The JSON at a path, unless it is an object or array.",
+        "json_value('{\"a\": 1}', '$.a')")) {
+      atPath(
+          in,
+          "VARCHAR",
+          json -> isContainer(json) || json == Json.Null.NULL ? null : Json.write(json, false));
+    }
+    if (in.declares(
+        "json_array_length",
+        "The length of an array, or 0 for anything else.",
+        "json_array_length('{\"a\": [1, 2]}', '$.a')")) {
+      atPath(in, "BIGINT", json -> json instanceof List<?> items ? items.size() : 0);
+    }
+    if (in.declares(
+        "json_size", "The number of members or elements.", "json_size('{\"a\": 1}', '$')")) {
+      atPath(in, "BIGINT", json -> JsonPath.childrenOf(json).size());
+    }
+    if (in.declares(
+        "json_keys json_object_keys",
+        "The keys of an object.",
+        "json_keys('{\"a\": 1, \"b\": 2}')")) {
+      atPath(
+          in,
+          "VARCHAR[]",
+          json -> json instanceof Map<?, ?> members ? List.copyOf(members.keySet()) : List.of());
+    }
+    if (in.declares("json_type", "The kind of a value.", "json_type('[1]')")) {
+      atPath(in, "VARCHAR", JsonFunctions::kind);
+    }
+    if (in.declares(
+        "json_exists", "Whether a path finds a value.", "json_exists('{\"a\": null}', '$.a')")) {
+      in.add("VARCHAR, VARCHAR -> BOOLEAN")
+          .tests(row -> !path(row).find(document(row, 0, path(row))).isEmpty())
+          .fails();
+    }
+    if (in.declares("json_valid", "Whether the text is JSON.", "json_valid('{\"a\":')")) {
+      in.add("VARCHAR -> BOOLEAN").tests(row -> documentOrNull(row, JsonPath.ROOT) != null);
+    }
+    if (in.declares(
+        "json_contains",
+        "Whether the second value occurs within the first.",
+        "json_contains('{\"a\": [1, 2]}', '2')")) {
+      in.add("VARCHAR, TEXT -> BOOLEAN")
+          .tests(row -> occurs(document(row, 1, JsonPath.ROOT), document(row, 0, JsonPath.ROOT)))
+          .fails();
+    }
+    if (in.declares(
+        "from_json json_transform",
+        "JSON as a typed value, whose shape is JSON with names of types. What does not fit is NULL.",
+        "from_json('{\"a\": \"1\"}', '{\"a\": \"INTEGER\"}')")) {
+      in.add("VARCHAR, VARCHAR -> ANY")
+          .returns(JsonFunctions::shape)
+          .values(
+              row -> Json.toValue(document(row, 0, JsonPath.ROOT), row.resultType(), row.zone()))
+          .fails();
+    }
+  }
+
+  private static void writing(Declarations in) {
+    if (in.declares(
+        "json json_parse json_format",
+        "The text as JSON, checked and without spaces.",
+        "json('{\"a\": 1}')")) {
+      in.add("VARCHAR -> JSON")
+          .values(row -> Json.write(document(row, 0, JsonPath.ROOT), false))
+          .fails();
+      in.add("ANY -> JSON").binds(call -> call.call("to_json", call.all()));
+    }
+    if (in.declares("json_pretty", "JSON on indented lines.", "json_pretty('[]')")) {
+      in.add("VARCHAR -> VARCHAR")
+          .values(row -> Json.write(document(row, 0, JsonPath.ROOT), true))
+          .fails();
+    }
+    if (in.declares(
+        "to_json json_quote array_to_json row_to_json",
+        "Any value as JSON.",
+        "to_json({'a': [1, 2]})")) {
+      in.add("ANY -> JSON").values(row -> Json.write(member(row, 0), false));
+    }
+    if (in.declares("json_array", "A JSON array of the arguments.", "json_array(1, 'a', NULL)")) {
+      in.add("ANY... -> JSON")
+          .seesNulls()
+          .values(
+              row ->
+                  Json.write(
+                      IntStream.range(0, row.count()).mapToObj(i -> member(row, i)).toList(),
+                      false));
+    }
+    if (in.declares(
+        "json_object",
+        "A JSON object of keys and values by turns.",
+        "json_object('a', 1, 'b', 'x')")) {
+      in.add("ANY... -> JSON")
+          .seesNulls()
+          .fails()
+          .values(
+              row -> {
+                Map<String, Object> members = new LinkedHashMap<>();
+                for (int i = 0; i < row.count(); i += 2) {
+                  if (!row.has(i + 1) || row.isNull(i)) {
+                    throw row.invalid("each value needs a key that is not NULL");
+                  }
+                  members.put(
+                      ValueText.format(row.value(i), row.type(i), row.zone()), member(row, i + 1));
+                }
+                return Json.write(members, false);
+              });
+    }
+    if (in.declares(
+        "json_merge_patch",
+        "The first document changed by the second, as RFC 7396 describes.",
+        "json_merge_patch('{\"a\": 1}', '{\"a\": null, \"b\": 2}')")) {
+      in.add("VARCHAR, VARCHAR -> JSON")
+          .values(
+              row ->
+                  Json.write(
+                      patched(document(row, 0, JsonPath.ROOT), document(row, 1, JsonPath.ROOT)),
+                      false))
+          .fails();
+    }
+  }
+
+  private static void atPath(Declarations in, String result, Reading reading) {
+    in.add("VARCHAR, VARCHAR? -> " + result)
+        .fails()
+        .returns(
+            call ->
+                call.count() > 1
+                        && Coercion.isStringLiteral(call.get(1))
+                        && JsonPath.parse(call.constant(1).toString()).hasWildcard()
+                    ? new ListOf(call.declaredResult())
+                    : call.declaredResult())
+        .values(
+            row -> {
+              JsonPath path = path(row);
+              List<Object> found = path.find(document(row, 0, path));
+              return row.resultType().isNested()
+                      && path.hasWildcard()
+                      && row.expression(1) instanceof Literal
+                  ? found.stream().map(reading::of).toList()
+                  : found.isEmpty() ? null : reading.of(found.get(0));
+            });
+    in.add("VARCHAR, BIGINT -> " + result)
+        .binds(
+            call ->
+                call.call(
+                    call.name(),
+                    call.get(0),
+                    call.call("||", call.call("||", literal("$["), call.get(1)), literal("]"))));
+    in.add("VARCHAR, VARCHAR[] -> LIST")
+        .binds(
+            call ->
+                call.call(
+                    "list_value",
+                    ((List<?>) call.constant(1))
+                        .stream()
+                            .map(
+                                path ->
+                                    call.call(call.name(), call.get(0), new Literal(path, VARCHAR)))
+                            .toList()));
+  }
+
+  private static void lenient(Declarations in, Function<List<Object>, @Nullable String> reading) {
+    in.add("VARCHAR, VARCHAR -> VARCHAR")
+        .failsUnlessConstant(1)
+        .values(
+            row -> {
+              Object document = documentOrNull(row, path(row));
+              List<Object> found = document == null ? List.of() : path(row).find(document);
+              return found.isEmpty() ? null : reading.apply(found);
+            });
+  }
+
+  private static JsonPath path(Row row) {
+    return row.has(1) ? row.parsed(1, JsonPath::parse) : JsonPath.ROOT;
+  }
+
+  private static Object document(Row row, int i, JsonPath path) {
+    try {
+      return Json.read(row.data(i), row.start(i), row.end(i), path);
+    } catch (IOException e) {
+      throw ErrorCode.INVALID_VALUE
+          .error(
+              "Cannot read '%s' as JSON: %s. Filter with json_valid, or wrap the call in TRY().",
+              ValueText.abbreviate(row.text(i)),
+              e instanceof JsonProcessingException syntax
+                  ? syntax.getOriginalMessage()
+                  : e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  private static @Nullable Object documentOrNull(Row row, JsonPath path) {
+    try {
+      return Json.read(row.data(0), row.start(0), row.end(0), path);
+    } catch (IOException notJson) {
+      return null;
+    }
+  }
+
+  /** An argument as JSON. Text is a string, unless a JSON function made it. */
+  private static Object member(Row row, int i) {
+    return !row.isNull(i) && Functions.isJson(row.expression(i))
+        ? document(row, i, JsonPath.ROOT)
+        : Json.of(row.valueOrNull(i), row.type(i), row.zone());
+  }
+
+  private static boolean isContainer(Object json) {
+    return json instanceof Map || json instanceof List;
+  }
+
+  private static String kind(Object json) {
+    if (json instanceof Number number) {
+      return number instanceof Double ? "DOUBLE" : number.doubleValue() < 0 ? "BIGINT" : "UBIGINT";
+    }
+    return json instanceof Map
+        ? "OBJECT"
+        : json instanceof List
+            ? "ARRAY"
+            : json instanceof String ? "VARCHAR" : json instanceof Boolean ? "BOOLEAN" : "NULL";
+  }
+
+  private static boolean occurs(Object needle, Object json) {
+    return covers(json, needle)
+        || JsonPath.childrenOf(json).stream().anyMatch(child -> occurs(needle, child));
+  }
+
+  private static boolean covers(@Nullable Object json, Object needle) {
+    if (json instanceof Map<?, ?> members && needle instanceof Map<?, ?> wanted) {
+      return wanted.entrySet().stream()
+          .allMatch(member -> covers(members.get(member.getKey()), member.getValue()));
+    }
+    if (json instanceof List<?> items && needle instanceof List<?> wanted) {
+      return wanted.stream().allMatch(part -> items.stream().anyMatch(item -> covers(item, part)));
+    }
+    return needle.equals(json);
+  }
+
+  private static Object patched(@Nullable Object target, Object patch) {
+    if (!(patch instanceof Map<?, ?> changes)) {
+      return patch;
+    }
+    Map<Object, Object> members =
+        new LinkedHashMap<>(target instanceof Map<?, ?> old ? old : Map.of());
+    changes.forEach(
+        (key, change) -> {
+          Object before = members.remove(key);
+          if (change != Json.Null.NULL) {
+            members.put(key, patched(before, change));
+          }
+        });
+    return members;
+  }
+
+  private static DataType shape(Arguments call) {
+    Bytes text = (Bytes) call.constant(1);
+    try {
+      return shape(Json.read(text.array(), 0, text.length(), JsonPath.ROOT), call);
+    } catch (IOException e) {
+      throw call.invalid(
+              "the shape must be JSON, such as {\"id\": \"BIGINT\", \"tags\": [\"VARCHAR\"]}")
+          .causedBy(e);
+    }
+  }
+
+  private static DataType shape(Object json, Arguments call) {
+    if (json instanceof List<?> items && items.size() == 1) {
+      return new ListOf(shape(items.get(0), call));
+    }
+    if (json instanceof Map<?, ?> members && !members.isEmpty()) {
+      return new DataType.Struct(
+          members.entrySet().stream()
+              .map(member -> new Field(member.getKey().toString(), shape(member.getValue(), call)))
+              .toList());
+    }
+    String name = json.toString().toUpperCase(Locale.ROOT);
+    return name.endsWith("[]") && name.length() > 2
+        ? new ListOf(shape(name.substring(0, name.length() - 2), call))
+        : switch (name) {
+          case "JSON", "STRING", "TEXT" -> VARCHAR;
+          case "INT" -> INTEGER;
+          case "UBIGINT", "LONG" -> BIGINT;
+          case "BOOL" -> BOOLEAN;
+          default ->
+              Arrays.stream(DataType.Primitive.values())
+                  .filter(type -> type.name().equals(name))
+                  .findAny()
+                  .orElseThrow(() -> call.invalid("the shape names the unknown type " + name));
+        };
+  }
+}

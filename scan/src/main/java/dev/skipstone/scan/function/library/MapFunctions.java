@@ -1,0 +1,337 @@
+package dev.skipstone.scan.function.library;
+
+import static dev.skipstone.io.type.DataType.Primitive.BOOLEAN;
+import static dev.skipstone.scan.function.library.ListFunctions.element;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.ListOf;
+import dev.skipstone.io.type.DataType.MapOf;
+import dev.skipstone.io.type.DataType.Struct;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.Order;
+import dev.skipstone.io.vector.ListBuilder;
+import dev.skipstone.io.vector.Rows;
+import dev.skipstone.io.vector.StructVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.io.vector.VectorBuilder;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.function.Arguments;
+import dev.skipstone.scan.function.Coercion;
+import dev.skipstone.scan.function.Declarations;
+import dev.skipstone.scan.function.kernel.Row;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Maps and structs. */
+public final class MapFunctions {
+  private MapFunctions() {}
+
+  public static void declare(Declarations in) {
+    structs(in);
+    makingMaps(in);
+    readingMaps(in);
+  }
+
+  private static void structs(Declarations in) {
+    if (in.declares(
+        "named_struct struct_pack",
+        "A struct of names and values by turns; also written `{'a': 1}` or `struct_pack(a := 1)`.",
+        "{'ip': '10.0.0.1', 'port': 443}")) {
+      in.add("ANY, ANY... -> STRUCT")
+          .binds(call -> struct(call, namedValues(call, 0, new LinkedHashMap<>())));
+    }
+    if (in.declares("row struct", "A struct whose fields have no names.", "row(1, 'a')")) {
+      in.add("ANY, ANY... -> STRUCT")
+          .seesNulls()
+          .returns(
+              call ->
+                  new Struct(
+                      call.all().stream().map(value -> new Field("", value.type())).toList()))
+          .kernel(
+              (call, context) ->
+                  (arguments, size) -> new StructVector(List.of(arguments), null, size));
+    }
+    if (in.declares(
+        "struct_extract struct_extract_at",
+        "A field, by name or position; also written `s.name`.",
+        "struct_extract({'a': 1}, 'a')")) {
+      in.add("STRUCT, VARCHAR|BIGINT -> ANY")
+          .binds(
+              call -> {
+                Struct type = (Struct) call.type(0);
+                long index =
+                    call.constant(1) instanceof Long position
+                        ? position - 1
+                        : type.indexOf(call.constant(1).toString());
+                if (index < 0 || index >= type.children().size()) {
+                  throw call.invalid(type + " has no field " + call.constant(1));
+                }
+                return field(call.get(0), (int) index);
+              });
+    }
+    if (in.declares(
+        "struct_insert struct_update",
+        "The struct with fields added or replaced.",
+        "struct_insert({'a': 1}, b := 2)")) {
+      in.add("STRUCT, ANY... -> STRUCT")
+          .binds(call -> struct(call, namedValues(call, 1, fieldsOf(List.of(call.get(0))))));
+    }
+    if (in.declares(
+        "struct_concat", "The fields of several structs.", "struct_concat({'a': 1}, {'b': 2})")) {
+      in.add("STRUCT, STRUCT... -> STRUCT").binds(call -> struct(call, fieldsOf(call.all())));
+    }
+    if (in.declares("struct_keys", "The names of the fields.", "struct_keys({'a': 1, 'b': 2})")) {
+      in.add("STRUCT -> VARCHAR[]")
+          .values(row -> row.type(0).children().stream().map(Field::name).toList());
+    }
+  }
+
+  private static void makingMaps(Declarations in) {
+    if (in.declares(
+        "map map_from_arrays",
+        "A map from a list of keys and a list of values, or from keys and values by turns; also written `MAP {'a': 1}`.",
+        "map(['a', 'b'], [1, 2])")) {
+      in.add("LIST, LIST -> MAP")
+          .returns(call -> new MapOf(element(call.type(0)), element(call.type(1))))
+          .fails()
+          .values(
+              row -> {
+                List<@Nullable Object> keys = row.list(0);
+                List<@Nullable Object> values = row.list(1);
+                if (keys.size() != values.size()) {
+                  throw row.invalid("there must be as many values as keys");
+                }
+                return checked(
+                    IntStream.range(0, keys.size())
+                        .mapToObj(i -> Arrays.asList(keys.get(i), values.get(i)))
+                        .toList(),
+                    row);
+              });
+      in.add("ANY... -> MAP")
+          .binds(
+              call ->
+                  call.call(
+                      "map",
+                      call.call("list_value", everyOther(call, 0)),
+                      call.call("list_value", everyOther(call, 1))));
+    }
+    if (in.declares(
+        "map_from_entries",
+        "A map from a list of keys with values.",
+        "map_from_entries([('a', 1), ('b', 2)])")) {
+      in.add("LIST -> MAP")
+          .fails()
+          .values(row -> checked(row.list(0), row))
+          .returns(
+              call -> {
+                if (!(element(call.type(0)) instanceof Struct entry)
+                    || entry.children().size() != 2) {
+                  throw call.invalid("it takes a list of structs with two fields");
+                }
+                return new MapOf(entry.children().get(0).type(), entry.children().get(1).type());
+              });
+    }
+    if (in.declares(
+        "map_concat",
+        "The entries of several maps. Of equal keys, the last wins.",
+        "map_concat(MAP {'a': 1}, MAP {'a': 2, 'b': 3})")) {
+      in.add("MAP, MAP... -> MAP")
+          .seesNulls()
+          .binds(
+              call -> {
+                DataType type = Coercion.commonType(call.all());
+                return call.bound(
+                    type, call.all().stream().map(map -> call.cast(map, type)).toList());
+              })
+          .values(
+              row -> {
+                Map<Object, Object> entries = new LinkedHashMap<>();
+                IntStream.range(0, row.count())
+                    .boxed()
+                    .flatMap(map -> ListFunctions.present(row, map))
+                    .forEach(entry -> entries.put(((List<?>) entry).get(0), entry));
+                return IntStream.range(0, row.count()).allMatch(row::isNull)
+                    ? null
+                    : List.copyOf(entries.values());
+              });
+    }
+  }
+
+  private static void readingMaps(Declarations in) {
+    if (in.declares(
+        "map_extract_value",
+        "The value for a key, or NULL; also written `m[key]`.",
+        "map_extract_value(MAP {'a': 1}, 'a')")) {
+      in.add("MAP, ANY -> ANY")
+          .binds(call -> byKey(call, ((MapOf) call.type(0)).value()))
+          .writes(
+              (row, out) -> {
+                if (!appendValue(row, out)) {
+                  out.appendNull();
+                }
+              });
+    }
+    if (in.declares(
+        "map_extract",
+        "A list of the value for a key, empty if there is none.",
+        "map_extract(MAP {'a': 1}, 'b')")) {
+      in.add("MAP, ANY -> LIST")
+          .binds(call -> byKey(call, new ListOf(((MapOf) call.type(0)).value())))
+          .<ListBuilder>writes(
+              (row, out) -> {
+                appendValue(row, out.elements());
+                out.endList();
+              });
+    }
+    if (in.declares(
+        "map_contains map_contains_key",
+        "Whether the map has a key.",
+        "map_contains(MAP {'a': 1}, 'a')")) {
+      in.add("MAP, ANY -> BOOLEAN")
+          .binds(call -> byKey(call, BOOLEAN))
+          .tests(row -> entryOf(row) >= 0);
+    }
+    if (in.declares(
+        "map_contains_value",
+        "Whether the map has a value.",
+        "map_contains_value(MAP {'a': 1}, 1)")) {
+      in.add("MAP, ANY -> BOOLEAN")
+          .binds(
+              call ->
+                  call.call("list_contains", call.call("map_values", call.get(0)), call.get(1)));
+    }
+    if (in.declares("map_keys", "The keys.", "map_keys(MAP {'a': 1, 'b': 2})")) {
+      side(in, 0);
+    }
+    if (in.declares("map_values", "The values.", "map_values(MAP {'a': 1, 'b': 2})")) {
+      side(in, 1);
+    }
+    if (in.declares(
+        "map_entries",
+        "The entries, as structs of `key` and `value`.",
+        "map_entries(MAP {'a': 1})")) {
+      in.add("MAP -> LIST")
+          .returns(call -> new ListOf(element(call.type(0))))
+          .kernel((call, context) -> (arguments, size) -> arguments[0]);
+    }
+  }
+
+  private static Expr field(Expr struct, int index) {
+    return struct instanceof Literal literal
+        ? new Literal(
+            literal.value() instanceof List<?> values ? values.get(index) : null,
+            struct.type().children().get(index).type(),
+            true)
+        : new Expr.FieldOf(struct, index);
+  }
+
+  private static Map<String, Expr> fieldsOf(List<Expr> structs) {
+    Map<String, Expr> fields = new LinkedHashMap<>();
+    for (Expr struct : structs) {
+      for (int i = 0; i < struct.type().children().size(); i++) {
+        fields.put(struct.type().children().get(i).name(), field(struct, i));
+      }
+    }
+    return fields;
+  }
+
+  private static Map<String, Expr> namedValues(
+      Arguments call, int first, Map<String, Expr> fields) {
+    if ((call.count() - first) % 2 != 0) {
+      throw call.invalid("each value needs a name, as in name := value");
+    }
+    Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (int i = first; i < call.count(); i += 2) {
+      if (!named.add(call.constant(i).toString())) {
+        throw call.invalid("two fields are named " + call.constant(i));
+      }
+      fields.put(call.constant(i).toString(), call.get(i + 1));
+    }
+    return fields;
+  }
+
+  /** Names live in the type, so every struct is made by {@code row}. */
+  private static Expr struct(Arguments call, Map<String, Expr> fields) {
+    Struct type =
+        new Struct(
+            fields.entrySet().stream()
+                .map(field -> new Field(field.getKey(), field.getValue().type()))
+                .toList());
+    Expr unnamed = call.call("row", List.copyOf(fields.values()));
+    return unnamed instanceof Literal literal
+        ? new Literal(literal.value(), type)
+        : new Expr.Call("row", unnamed.children(), type);
+  }
+
+  private static List<Expr> everyOther(Arguments call, int first) {
+    return IntStream.range(0, call.count())
+        .filter(i -> i % 2 == first)
+        .mapToObj(call::get)
+        .toList();
+  }
+
+  private static List<?> checked(List<?> entries, Row row) {
+    Set<Object> keys = new TreeSet<>(Order::compare);
+    for (Object entry : entries) {
+      if (entry == null
+          || ((List<?>) entry).get(0) == null
+          || !keys.add(((List<?>) entry).get(0))) {
+        throw row.invalid("keys must be distinct and not NULL");
+      }
+    }
+    return entries;
+  }
+
+  private static Expr byKey(Arguments call, DataType result) {
+    MapOf map = (MapOf) call.type(0);
+    DataType key = Coercion.commonType(List.of(new Literal(null, map.key()), call.get(1)));
+    return call.bound(
+        result, call.cast(call.get(0), new MapOf(key, map.value())), call.cast(call.get(1), key));
+  }
+
+  /** Where the key is among the entries' flat structs, or -1. */
+  private static int entryOf(Row row) {
+    Vector entries = row.elements(0);
+    for (int i = row.firstElement(0); i < row.firstElement(0) + row.elementCount(0); i++) {
+      if (Rows.compare(sideOf(entries, 0), entries.flatRow(i), row.vector(1), row.position(1))
+          == 0) {
+        return entries.flatRow(i);
+      }
+    }
+    return -1;
+  }
+
+  private static boolean appendValue(Row row, VectorBuilder out) {
+    int entry = entryOf(row);
+    if (entry >= 0) {
+      out.append(sideOf(row.elements(0), 1), entry);
+    }
+    return entry >= 0;
+  }
+
+  private static void side(Declarations in, int side) {
+    in.add("MAP -> LIST")
+        .returns(call -> new ListOf(call.type(0).children().get(side).type()))
+        .<ListBuilder>writes(
+            (row, out) -> {
+              for (int i = 0; i < row.elementCount(0); i++) {
+                out.elements()
+                    .append(
+                        sideOf(row.elements(0), side),
+                        row.elements(0).flatRow(row.firstElement(0) + i));
+              }
+              out.endList();
+            });
+  }
+
+  private static Vector sideOf(Vector entries, int side) {
+    return ((StructVector) entries.flat()).fields().get(side);
+  }
+}
