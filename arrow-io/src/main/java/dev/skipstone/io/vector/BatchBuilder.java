@@ -48,6 +48,30 @@ public final class BatchBuilder {
     size = 0;
   }
 
+  /** Roughly the heap that a copy of the rows would take, with no room to grow. */
+  public long usedBytes() {
+    long bytes = 0;
+    for (VectorBuilder column : columns) {
+      bytes += usedBytes(column.build());
+    }
+    return bytes;
+  }
+
+  private static long usedBytes(Vector column) {
+    int rows = column.size();
+    long bytes = (column instanceof ObjectVector ? 69L : 9L) * rows;
+    if (column instanceof BytesVector strings && rows > 0) {
+      bytes += strings.ends()[rows - 1];
+    } else if (column instanceof ListVector lists) {
+      bytes += usedBytes(lists.elements());
+    } else if (column instanceof StructVector structs) {
+      for (Vector field : structs.fields()) {
+        bytes += usedBytes(field);
+      }
+    }
+    return bytes;
+  }
+
   public long retainedBytes() {
     long bytes = 0;
     for (VectorBuilder column : columns) {

@@ -15,6 +15,15 @@ public final class BatchGather {
     }
   }
 
+  /** The same rows without dictionaries, valid until the next call. */
+  public Batch flatten(Batch source) {
+    List<Vector> flat = new ArrayList<>(columns.length);
+    for (int i = 0; i < columns.length; i++) {
+      flat.add(columns[i].flatten(source.column(i)));
+    }
+    return new Batch(flat, source.size());
+  }
+
   /** The first {@code count} of {@code rows}, in their order, valid until the next call. */
   public Batch rows(Batch source, int[] rows, int count) {
     List<Vector> picked = new ArrayList<>(columns.length);

@@ -91,6 +91,7 @@ public final class Aggregator {
   /** Adds empty groups until there are this many. */
   public void resize(int count) {
     groups = Math.max(groups, count);
+    accumulator.noteGroups(groups);
     if (groups > capacity) {
       capacity = Math.max(groups, 2 * capacity);
       accumulator.resize(capacity);

@@ -27,15 +27,22 @@ final class KeyMemo {
   private final List<DataType> types;
   private final BiConsumer<Batch, int[]> search;
   private final KeyDigit[] digits;
+  private final @Nullable BatchGather flattener;
   private @Nullable BatchGather gather;
   private int[] entries = new int[0];
   private int[] numbers = new int[0];
   private int[] unknownRows = new int[0];
+  private int[] searchedRows = new int[0];
+  private int[] searchedIds = new int[0];
   private long rowsSeen;
   private int pause;
   private boolean valid;
 
-  KeyMemo(List<DataType> types, BiConsumer<Batch, int[]> search) {
+  /**
+   * With {@code byValue}, dictionaries are looked through, so that what is learnt outlasts them.
+   */
+  KeyMemo(List<DataType> types, boolean byValue, BiConsumer<Batch, int[]> search) {
+    this.flattener = byValue ? new BatchGather(types) : null;
     this.types = types;
     this.search = search;
     this.digits = new KeyDigit[types.size()];
@@ -48,8 +55,14 @@ final class KeyMemo {
     return 4L * entries.length;
   }
 
-  /** Writes each row's id, or returns false if the keys have too many possible values. */
-  boolean find(Batch rows, int[] ids) {
+  /** Writes each row's id. If the keys have too many possible values, all are searched. */
+  void find(Batch rows, int[] ids) {
+    if (!tryFind(rows, ids)) {
+      search.accept(rows, ids);
+    }
+  }
+
+  private boolean tryFind(Batch rows, int[] ids) {
     int count = rows.size();
     rowsSeen += count;
     if (pause > 0) {
@@ -58,6 +71,9 @@ final class KeyMemo {
     }
     if (count < FEWEST_ROWS || digits.length == 0) {
       return false;
+    }
+    if (flattener != null) {
+      rows = flattener.flatten(rows);
     }
     int[] numbered = valid ? number(rows) : null;
     if (numbered == null) {
@@ -70,7 +86,6 @@ final class KeyMemo {
     }
     if (!recall(entries, numbered, count, ids)) {
       learn(rows, numbered, ids);
-      recall(entries, numbered, count, ids);
     }
     return true;
   }
@@ -131,23 +146,37 @@ final class KeyMemo {
   }
 
   /** Searches one row for each unknown number. */
-  private void learn(Batch rows, int[] numbered, int[] scratch) {
+  private void learn(Batch rows, int[] numbered, int[] ids) {
     if (unknownRows.length < rows.size()) {
       unknownRows = new int[Batch.capacityFor(rows.size())];
+      searchedRows = new int[unknownRows.length];
+      searchedIds = new int[unknownRows.length];
     }
-    int count = 0;
-    for (int row = 0; row < rows.size(); row++) {
-      int entry = entries[numbered[row]];
-      entries[numbered[row]] = Math.max(entry, 1);
-      unknownRows[count] = row;
-      count += (entry - 1) >>> 31;
+    int unknown = 0;
+    for (int row = 0, size = rows.size(); row < size; row++) {
+      unknownRows[unknown] = row;
+      unknown += (ids[row] + BIAS - 1) >>> 31;
     }
+    int searched = 0;
+    for (int i = 0; i < unknown; i++) {
+      int row = unknownRows[i];
+      searchedRows[searched] = row;
+      searched += 1 - entries[numbered[row]];
+      entries[numbered[row]] = 1;
+    }
+    search.accept(gather().rows(rows, searchedRows, searched), searchedIds);
+    for (int i = 0; i < searched; i++) {
+      entries[numbered[searchedRows[i]]] = searchedIds[i] + BIAS;
+    }
+    for (int i = 0; i < unknown; i++) {
+      ids[unknownRows[i]] = entries[numbered[unknownRows[i]]] - BIAS;
+    }
+  }
+
+  private BatchGather gather() {
     if (gather == null) {
       gather = new BatchGather(types);
     }
-    search.accept(gather.rows(rows, unknownRows, count), scratch);
-    for (int i = 0; i < count; i++) {
-      entries[numbered[unknownRows[i]]] = scratch[i] + BIAS;
-    }
+    return gather;
   }
 }

@@ -2,10 +2,14 @@ package dev.skipstone.scan.hash;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Layout;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchBuilder;
+import dev.skipstone.io.vector.DictionaryVector;
+import dev.skipstone.io.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct rows of some key columns from 0. Null equals null. The new keys of one batch
@@ -18,6 +22,7 @@ import java.util.List;
 public final class KeyTable {
   private static final int MOST_KEYS = 1 << 29;
   private static final int SLOTS_IN_CACHE = 1 << 15;
+  private static final int PREFETCHED_ROWS = 128;
 
   private final List<DataType> types;
   private final BatchBuilder builder;
@@ -52,7 +57,7 @@ public final class KeyTable {
   }
 
   public long retainedBytes() {
-    return 8L * slots.length + builder.retainedBytes() + inserter.memo.retainedBytes();
+    return 8L * slots.length + builder.retainedBytes() + inserter.retainedBytes();
   }
 
   /** Makes room for this many more keys, with half of the slots left free. */
@@ -83,7 +88,8 @@ public final class KeyTable {
   public final class Finder {
     private final boolean inserts;
     private final Hashes hasher = new Hashes();
-    private final KeyMemo memo = new KeyMemo(types, this::search);
+    private final KeyMemo byDictionary = new KeyMemo(types, false, this::findByValue);
+    private final @Nullable KeyMemo byRange;
     private int[] positions = new int[0];
     private int[] candidates = new int[0];
     private int[] added = new int[0];
@@ -94,13 +100,34 @@ public final class KeyTable {
 
     private Finder(boolean inserts) {
       this.inserts = inserts;
+      boolean integers = true;
+      for (DataType type : types) {
+        integers &= type.layout() == Layout.LONG;
+      }
+      this.byRange = integers ? new KeyMemo(types, true, this::search) : null;
     }
 
     /** Writes the id of each row, or -1 if its key is absent. */
     public void find(Batch rows, int[] ids) {
-      if (!memo.find(rows, ids)) {
-        search(rows, ids);
+      for (Vector column : rows.columns()) {
+        if (column instanceof DictionaryVector) {
+          byDictionary.find(rows, ids);
+          return;
+        }
       }
+      findByValue(rows, ids);
+    }
+
+    private void findByValue(Batch rows, int[] ids) {
+      if (byRange == null) {
+        search(rows, ids);
+      } else {
+        byRange.find(rows, ids);
+      }
+    }
+
+    private long retainedBytes() {
+      return byDictionary.retainedBytes() + (byRange == null ? 0 : byRange.retainedBytes());
     }
 
     private void search(Batch rows, int[] ids) {
@@ -123,20 +150,20 @@ public final class KeyTable {
     }
 
     private void startAtHomeSlots(long[] hashes, int count) {
-      long[] table = slots;
-      int mask = table.length - 1;
       for (int row = 0; row < count; row++) {
-        positions[row] = (int) hashes[row] & mask;
+        positions[row] = (int) hashes[row];
         candidates[row] = row;
       }
-      if (table.length > SLOTS_IN_CACHE) {
-        // Java has no prefetch, but loads that no branch waits for do as well.
-        long touched = 0;
-        for (int row = 0; row < count; row++) {
-          touched += table[positions[row]];
-        }
-        prefetched = touched;
+    }
+
+    /** Java has no prefetch, but loads that no branch waits for do as well. */
+    private void prefetch(int from, int to) {
+      long[] table = slots;
+      long touched = 0;
+      for (int i = from; i < to; i++) {
+        touched += table[positions[candidates[i]] & (table.length - 1)];
       }
+      prefetched = touched;
     }
 
     /** Moves each candidate to a free slot or one with its hash. The latter stay candidates. */
@@ -147,6 +174,9 @@ public final class KeyTable {
       int matched = 0;
       int fresh = 0;
       for (int i = 0; i < count; i++) {
+        if (i % PREFETCHED_ROWS == 0 && table.length > SLOTS_IN_CACHE) {
+          prefetch(i, Math.min(count, i + PREFETCHED_ROWS));
+        }
         int row = candidates[i];
         int hash = (int) hashes[row];
         int position = positions[row] & mask;

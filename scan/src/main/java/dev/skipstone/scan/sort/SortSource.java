@@ -22,8 +22,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * RunMerger} then yields them in order. The input stays open.
  */
 public final class SortSource extends BlockingSource {
-  private static final int MOST_RUN_ROWS = 1 << 19;
-  private static final long MOST_RUN_BYTES = 64 << 20;
+  private static final int MOST_RUN_ROWS = 1 << 18;
+  private static final long MOST_RUN_BYTES = 32 << 20;
   private static final int MOST_SPILLED_RUNS = 64;
   private static final int SORTING_BYTES_PER_ROW = 24;
 
@@ -49,11 +49,10 @@ public final class SortSource extends BlockingSource {
     Workers.drain(input, context, this::newWriter);
     List<Iterator<Slice>> runs = new ArrayList<>();
     if (spilled.isEmpty()) {
-      writers.forEach(
-          writer -> writer.runs.forEach(run -> runs.add(run.split(sliceRows()).iterator())));
+      writers.forEach(writer -> writer.runs.forEach(run -> runs.add(run.iterator())));
     } else {
       // The operators above are likely to need the memory too.
-      Workers.forEach(writers.size(), context, i -> writers.get(i).spill());
+      Workers.forEach(writers.size(), context, i -> writers.get(i).spillRuns());
       while (spilled.size() > MOST_SPILLED_RUNS) {
         mergeOnDisk(Math.min(MOST_SPILLED_RUNS, spilled.size() - MOST_SPILLED_RUNS + 1));
       }
@@ -112,7 +111,7 @@ public final class SortSource extends BlockingSource {
   }
 
   private final class RunWriter implements Sink {
-    final List<Slice> runs = new ArrayList<>();
+    final List<List<Slice>> runs = new ArrayList<>();
     private final Reservation memory = new Reservation(context.memory(), "a sort");
     private BatchBuilder open = new BatchBuilder(types);
     private long runBytes;
@@ -120,31 +119,53 @@ public final class SortSource extends BlockingSource {
     @Override
     public void accept(Batch batch) {
       open.appendAll(batch);
-      long openBytes = open.retainedBytes() + (long) SORTING_BYTES_PER_ROW * open.size();
-      if (!memory.tryResize(runBytes + openBytes)) {
+      if (!memory.tryResize(
+          runBytes + open.retainedBytes() + (long) SORTING_BYTES_PER_ROW * open.size())) {
         spill();
-      } else if (open.size() >= MOST_RUN_ROWS || openBytes >= MOST_RUN_BYTES) {
-        finish();
+      } else if (open.size() >= MOST_RUN_ROWS || open.usedBytes() >= MOST_RUN_BYTES) {
+        keepRun();
       }
     }
 
-    /** Sorts the rows that are in no run yet. */
     @Override
     public void finish() {
       if (open.size() > 0) {
-        Batch rows = open.build();
-        runs.add(new Slice(rows, order.sort(rows), 0, rows.size()));
-        runBytes += open.retainedBytes() + 4L * rows.size();
-        widestRow.accumulateAndGet(open.retainedBytes() / rows.size(), Math::max);
-        open = new BatchBuilder(types);
+        runs.add(sortOpenRows().split(sliceRows()));
       }
+    }
+
+    /**
+     * Copies the rows in order while they are in cache, which frees the buffer for the next run.
+     */
+    private void keepRun() {
+      long bytes = runBytes + open.usedBytes();
+      if (!memory.tryResize(bytes + open.retainedBytes())) {
+        spill();
+        return;
+      }
+      runs.add(
+          sortOpenRows().split(sliceRows()).stream()
+              .map(slice -> Slice.of(slice.copy(types)))
+              .toList());
+      runBytes = bytes;
+      open.clear();
+    }
+
+    private Slice sortOpenRows() {
+      Batch rows = open.build();
+      widestRow.accumulateAndGet(open.usedBytes() / rows.size(), Math::max);
+      return new Slice(rows, order.sort(rows), 0, rows.size());
     }
 
     void spill() {
       finish();
-      for (Slice run : runs) {
+      spillRuns();
+    }
+
+    void spillRuns() {
+      for (List<Slice> run : runs) {
         List<SpillFile.Block> blocks = new ArrayList<>();
-        write(run, blocks);
+        run.forEach(slice -> write(slice, blocks));
         spilled.add(blocks);
       }
       free();

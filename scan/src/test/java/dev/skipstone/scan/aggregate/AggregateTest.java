@@ -12,10 +12,12 @@ import dev.skipstone.io.type.ValueText;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.LongVector;
 import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.scan.exec.Columns;
 import dev.skipstone.scan.exec.Feed;
 import dev.skipstone.scan.plan.AggregateCall;
 import dev.skipstone.scan.plan.Plan;
 import dev.skipstone.scan.plan.SortKey;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -196,6 +198,27 @@ class AggregateTest {
     assertThat(over("avg", Long.MIN_VALUE, Long.MIN_VALUE)).isEqualTo((double) Long.MIN_VALUE);
     assertThatThrownBy(() -> over("sum", Long.MAX_VALUE, 1L))
         .hasMessageContaining("9223372036854775808 does not fit in BIGINT");
+  }
+
+  @Test
+  void groupedDecimalSumsCarryPast64Bits() {
+    DataType.Decimal type = new DataType.Decimal(18, 0);
+    List<Expr.Column> columns =
+        List.of(Expr.Column.fresh("k", Primitive.BIGINT), Expr.Column.fresh("v", type));
+    long big = 999_999_999_999_999_999L;
+    List<List<Object>> rows =
+        LongStream.range(0, 30_000)
+            .mapToObj(i -> List.<Object>of(i % 2, (i % 2 == 0 ? 1 : -1) * (i < 10_000 ? 1 : big)))
+            .toList();
+    Plan input = Feed.plan(columns, Feed.batches(Columns.types(columns), rows, new Random(3)));
+    BigDecimal total =
+        BigDecimal.valueOf(big).multiply(BigDecimal.valueOf(10_000)).add(BigDecimal.valueOf(5000));
+    assertThat(
+            Feed.run(
+                new Plan.Aggregate(
+                    input, columns.subList(0, 1), List.of(call("sum", columns.get(1)))),
+                Feed.context(3, "1GB")))
+        .containsExactlyInAnyOrder(List.of(0L, total), List.of(1L, total.negate()));
   }
 
   @Test

@@ -14,6 +14,9 @@ public interface Accumulator {
   /** Grows to hold this many groups. The new ones are empty. */
   void resize(int capacity);
 
+  /** Says how many of the groups are in use, for an accumulator that can save work by knowing. */
+  default void noteGroups(int count) {}
+
   /** Adds row {@code i} to {@code groups[i]}. The rows that the function ignores are gone. */
   void add(Batch arguments, int[] groups);
 

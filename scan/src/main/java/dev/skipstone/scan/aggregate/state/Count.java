@@ -13,8 +13,25 @@ import java.util.List;
 public final class Count implements Accumulator {
   private long[] counts = new long[0];
 
-  long of(int group) {
-    return counts[group];
+  /**
+   * Counts each row in its group. Loading four groups before the first store keeps the processor
+   * from stalling on stores that might, and with few groups often do, hit the same place.
+   */
+  static void tally(int[] groups, int size, long[] counts) {
+    int i = 0;
+    for (; i < size - 3; i += 4) {
+      int a = groups[i];
+      int b = groups[i + 1];
+      int c = groups[i + 2];
+      int d = groups[i + 3];
+      counts[a]++;
+      counts[b]++;
+      counts[c]++;
+      counts[d]++;
+    }
+    for (; i < size; i++) {
+      counts[groups[i]]++;
+    }
   }
 
   @Override
@@ -24,10 +41,7 @@ public final class Count implements Accumulator {
 
   @Override
   public void add(Batch arguments, int[] groups) {
-    long[] totals = counts;
-    for (int i = 0, rows = arguments.size(); i < rows; i++) {
-      totals[groups[i]]++;
-    }
+    tally(groups, arguments.size(), counts);
   }
 
   @Override

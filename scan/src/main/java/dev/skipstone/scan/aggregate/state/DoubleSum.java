@@ -29,8 +29,8 @@ final class DoubleSum extends Sum {
   public void add(Batch arguments, int[] groups) {
     double[] values = Words.doubles(arguments.column(0));
     int[] rows = arguments.column(0).flatRows();
+    count(groups, arguments.size());
     for (int i = 0, size = arguments.size(); i < size; i++) {
-      counts[groups[i]]++;
       totals[groups[i]] += values[rows[i]];
     }
   }

@@ -19,8 +19,10 @@ public final class Extreme extends Fold {
     boolean[] unseen = empty;
     for (int i = 0, size = arguments.size(); i < size; i++) {
       int group = groups[i];
-      best[group] = Math.min(best[group] ^ flip, values[i] ^ flip) ^ flip;
-      unseen[group] = false;
+      if ((values[i] ^ flip) < (best[group] ^ flip) || unseen[group]) {
+        best[group] = values[i];
+        unseen[group] = false;
+      }
     }
   }
 

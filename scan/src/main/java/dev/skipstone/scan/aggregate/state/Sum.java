@@ -15,7 +15,12 @@ import java.math.RoundingMode;
 public abstract class Sum implements Accumulator {
   final DataType result;
   final boolean averages;
+
+  /** Exact for an average. A sum only needs to know whether a group has rows. */
   long[] counts = new long[0];
+
+  private int firstEmptyGroup;
+  private int groupsInUse = Integer.MAX_VALUE;
 
   Sum(DataType result, boolean averages) {
     this.result = result;
@@ -29,6 +34,26 @@ public abstract class Sum implements Accumulator {
     return input.layout() == Layout.DOUBLE
         ? new DoubleSum(averages)
         : new WideSum(input, result, averages);
+  }
+
+  @Override
+  public final void noteGroups(int count) {
+    groupsInUse = count;
+  }
+
+  final void count(int[] groups, int size) {
+    if (averages) {
+      Count.tally(groups, size, counts);
+    } else if (firstEmptyGroup < groupsInUse) {
+      for (int i = 0; i < size; i++) {
+        if (groups[i] >= firstEmptyGroup) {
+          counts[groups[i]] = 1;
+        }
+      }
+      while (firstEmptyGroup < counts.length && counts[firstEmptyGroup] > 0) {
+        firstEmptyGroup++;
+      }
+    }
   }
 
   /** Appends the result of a group that has rows. */
