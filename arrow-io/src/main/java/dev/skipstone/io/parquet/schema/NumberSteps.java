@@ -7,6 +7,7 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Decimal;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.io.type.Layout;
+import dev.skipstone.io.type.Numbers;
 import dev.skipstone.io.vector.BytesVector;
 import dev.skipstone.io.vector.DoubleVector;
 import dev.skipstone.io.vector.FlatVector;
@@ -42,12 +43,11 @@ final class NumberSteps {
         steps.add(within(0, Long.MAX_VALUE));
       }
       if (target instanceof Decimal decimal && decimal.scale() > scale) {
-        steps.add(multiply(powerOfTen(decimal.scale() - scale)));
+        steps.add(multiply(Numbers.powerOfTen(decimal.scale() - scale)));
       }
       if (wholeDigits(target) < wholeDigits(source)
           || (target.isInteger() && !source.isInteger())) {
-        long most = largest(target);
-        steps.add(within(target.isInteger() ? -most - 1 : -most, most));
+        steps.add(within(Numbers.min(target), Numbers.max(target)));
       }
     }
   }
@@ -55,23 +55,7 @@ final class NumberSteps {
   private static int wholeDigits(DataType type) {
     return type instanceof Decimal decimal
         ? decimal.precision() - decimal.scale()
-        : Long.toString(largest(type)).length();
-  }
-
-  private static long largest(DataType type) {
-    if (type instanceof Decimal decimal) {
-      return powerOfTen(decimal.precision()) - 1;
-    }
-    return switch ((Primitive) type) {
-      case TINYINT -> Byte.MAX_VALUE;
-      case SMALLINT -> Short.MAX_VALUE;
-      case INTEGER -> Integer.MAX_VALUE;
-      default -> Long.MAX_VALUE;
-    };
-  }
-
-  private static long powerOfTen(int exponent) {
-    return BigInteger.TEN.pow(exponent).longValueExact();
+        : Long.toString(Numbers.max(type)).length();
   }
 
   static Step multiply(long factor) {
