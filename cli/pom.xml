@@ -62,6 +62,8 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- The checkout's launcher takes this jar's time for the build's. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>dev.skipstone.cli.Main</mainClass>
@@ -172,6 +174,9 @@
                       <artifact>*:*</artifact>
                       <excludes>
                         <exclude>**/module-info.class</exclude>
+                        <exclude>arrow-git.properties</exclude>
+                        <exclude>META-INF/DEPENDENCIES</exclude>
+                        <exclude>META-INF/*.MF</exclude>
                         <exclude>META-INF/*.SF</exclude>
                         <exclude>META-INF/*.DSA</exclude>
                         <exclude>META-INF/*.RSA</exclude>
@@ -199,6 +204,12 @@
                         <Implementation-Version>${project.version}</Implementation-Version>
                         <Multi-Release>true</Multi-Release>
                       </manifestEntries>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE.txt</resource>
                     </transformer>
                   </transformers>
                 </configuration>

@@ -1,5 +1,6 @@
 package dev.skipstone;
 
+import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.arrow.BatchArrowReader;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,16 @@ public final class Result implements BatchReader, Iterable<Row> {
     if (arrow == null) {
       arrow = BatchArrowReader.of(columns, this);
     }
+    return arrow;
+  }
+
+  /** As {@link #arrow()}, in the caller's allocator. Close the result before that. */
+  public ArrowReader arrow(BufferAllocator allocator) {
+    if (arrow != null) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "This result already has an Arrow reader. Use that one.");
+    }
+    arrow = BatchArrowReader.of(columns, this, allocator);
     return arrow;
   }
 

@@ -44,10 +44,11 @@ final class Run {
 
   /** Runs up to the first rows, so that most failures show before a result does. */
   synchronized Outcome start(Supplier<Outcome> statement) {
-    outcome = step(statement);
-    rows = Math.max(0, outcome.changedRows());
+    Outcome started = step(statement);
+    outcome = started;
+    rows = Math.max(0, started.changedRows());
     ahead = next();
-    return outcome;
+    return started;
   }
 
   synchronized @Nullable Batch next() {

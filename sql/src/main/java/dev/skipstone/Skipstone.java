@@ -136,6 +136,11 @@ public final class Skipstone implements AutoCloseable {
         .changedRows();
   }
 
+  /** How many statements have started and are neither finished nor closed. */
+  public int runningStatements() {
+    return running.size();
+  }
+
   public boolean isClosed() {
     return closed;
   }

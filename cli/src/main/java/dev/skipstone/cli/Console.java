@@ -93,7 +93,8 @@ public final class Console implements Shell {
       }
       Summary summary = result.summary();
       if (summary.rows() > limit) {
-        closing.accept(
+        Consumer<String> always = screen.isTerminal() ? closing : this::note;
+        always.accept(
             "first "
                 + new Summary(limit, summary.time(), summary.scans(), summary.requests())
                 + "; .rows shows more");

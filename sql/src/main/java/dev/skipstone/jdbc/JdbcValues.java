@@ -16,6 +16,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -32,9 +33,18 @@ import org.jspecify.annotations.Nullable;
 final class JdbcValues {
   private JdbcValues() {}
 
+  /**
+   * A {@link Timestamp}, which means an instant to a TIMESTAMPTZ and a clock reading to a
+   * TIMESTAMP.
+   */
+  record Moment(OffsetDateTime time) {}
+
   static @Nullable Object toParameter(@Nullable Object value) throws SQLException {
     if (value instanceof java.util.Date legacy) {
-      return fromLegacy(legacy, null);
+      return toParameter(fromLegacy(legacy, null));
+    }
+    if (value instanceof Moment moment) {
+      return moment.time();
     }
     if (value instanceof Calendar calendar) {
       return calendar.toInstant();
@@ -77,7 +87,7 @@ final class JdbcValues {
     return value;
   }
 
-  /** Dates and times are read off the calendar's clock; a timestamp is an instant. */
+  /** Reads the value off the calendar's clock, or else the JVM's. */
   static @Nullable Object fromLegacy(java.util.@Nullable Date value, @Nullable Calendar calendar) {
     if (value == null) {
       return null;
@@ -92,7 +102,7 @@ final class JdbcValues {
             .atZone(zoneOf(calendar));
     return value instanceof Date
         ? moment.toLocalDate()
-        : value instanceof Time ? moment.toLocalTime() : moment;
+        : value instanceof Time ? moment.toLocalTime() : new Moment(moment.toOffsetDateTime());
   }
 
   static ZoneId zoneOf(@Nullable Calendar calendar) {

@@ -1,14 +1,19 @@
 package dev.skipstone.jdbc;
 
 import dev.skipstone.Query;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.io.type.JavaValues;
+import dev.skipstone.io.type.Timestamps;
+import dev.skipstone.io.type.ValueText;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +26,7 @@ final class SkipstonePreparedStatement extends ParameterSetters {
   private final Query query;
   private final @Nullable Object[] parameters;
   private final BitSet given = new BitSet();
+  private final BitSet moments = new BitSet();
 
   SkipstonePreparedStatement(SkipstoneConnection connection, Query query) {
     super(connection);
@@ -43,7 +49,39 @@ final class SkipstonePreparedStatement extends ParameterSetters {
               + " has no value. Set it, if need be with setNull.",
           "07001");
     }
-    return new Call(query, parameters.clone());
+    return new Call(query, resolved());
+  }
+
+  /**
+   * Where a moment's two meanings differ, it goes as text with an offset, which takes the type of
+   * what it meets. If it meets nothing that gives it a type, it is an instant.
+   */
+  private @Nullable Object[] resolved() throws SQLException {
+    ZoneId zone = connection.skipstone().settings().get(Settings.TIME_ZONE);
+    @Nullable Object[] asText = parameters.clone();
+    moments.stream()
+        .forEach(
+            index -> {
+              if (parameters[index] instanceof OffsetDateTime time
+                  && !zone.getRules().getOffset(time.toInstant()).equals(time.getOffset())) {
+                asText[index] =
+                    ValueText.format(
+                        Timestamps.of(time.toInstant()),
+                        DataType.Primitive.TIMESTAMPTZ,
+                        time.getOffset());
+              }
+            });
+    try {
+      return Arrays.equals(asText, parameters) || types(asText).equals(types(parameters))
+          ? asText
+          : parameters.clone();
+    } catch (SkipstoneException e) {
+      return parameters.clone();
+    }
+  }
+
+  private List<DataType> types(@Nullable Object[] values) {
+    return query.columns(values).stream().map(Field::type).toList();
   }
 
   @Override
@@ -83,10 +121,15 @@ final class SkipstonePreparedStatement extends ParameterSetters {
     int index = SqlErrors.index(position, parameters.length, "parameter");
     parameters[index] = JdbcValues.toParameter(value);
     given.set(index);
+    moments.set(index, value instanceof JdbcValues.Moment || value instanceof java.sql.Timestamp);
   }
 
   @Override
   public void setObject(int position, @Nullable Object value, int type) throws SQLException {
+    if (value instanceof java.sql.Timestamp && type == java.sql.Types.TIMESTAMP) {
+      setObject(position, value);
+      return;
+    }
     setObject(
         position,
         JdbcValues.convert(

@@ -5,6 +5,7 @@ import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
 import java.io.IOException;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -14,6 +15,9 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * for as long as it likes, also after closing the reader.
  */
 public final class BatchArrowReader extends ArrowReader {
+  /** Never closed, so that retained buffers outlive their reader. */
+  private static final BufferAllocator SHARED = new RootAllocator();
+
   private final List<Field> columns;
   private final BatchReader batches;
   private final ArrowExport export;
@@ -21,7 +25,11 @@ public final class BatchArrowReader extends ArrowReader {
 
   /** Closing the reader closes {@code batches}. */
   public BatchArrowReader(List<Field> columns, BatchReader batches) {
-    super(new RootAllocator()); // Only keeps count, and must outlive retained buffers.
+    this(columns, batches, SHARED);
+  }
+
+  private BatchArrowReader(List<Field> columns, BatchReader batches, BufferAllocator allocator) {
+    super(allocator);
     this.columns = columns;
     this.batches = batches;
     this.export = new ArrowExport(columns, allocator);
@@ -30,6 +38,12 @@ public final class BatchArrowReader extends ArrowReader {
   /** As the constructor, but verifying a caller of this loads no Arrow class. */
   public static ArrowReader of(List<Field> columns, BatchReader batches) {
     return new BatchArrowReader(columns, batches);
+  }
+
+  /** A reader whose buffers belong to the caller's allocator, to mix with its other vectors. */
+  public static ArrowReader of(
+      List<Field> columns, BatchReader batches, BufferAllocator allocator) {
+    return new BatchArrowReader(columns, batches, allocator);
   }
 
   @Override

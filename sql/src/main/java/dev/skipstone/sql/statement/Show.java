@@ -9,6 +9,7 @@ import dev.skipstone.planner.table.TableRef;
 import dev.skipstone.scan.aggregate.Aggregates;
 import dev.skipstone.scan.function.FunctionDoc;
 import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.window.WindowFunction;
 import dev.skipstone.sql.parse.SqlStatement;
 import dev.skipstone.sql.session.CatalogEntry;
 import java.util.Comparator;
@@ -22,7 +23,9 @@ public final class Show {
 
   /** Every function that SQL can call. */
   public static List<FunctionDoc> functions() {
-    return Stream.concat(Functions.list().stream(), Aggregates.docs().stream()).toList();
+    return Stream.of(Functions.list(), Aggregates.docs(), WindowFunction.docs())
+        .flatMap(List::stream)
+        .toList();
   }
 
   static Outcome run(SqlStatement.Show show, Request request) {

@@ -1,0 +1,97 @@
+package dev.skipstone.sql.statement;
+
+import static dev.skipstone.Fixtures.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipstone.Skipstone;
+import dev.skipstone.io.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CopyTest {
+  private static final String HOSTILE =
+      "SELECT '=1+1' AS \"@a\", -1 AS n, '' AS e, NULL AS z, 'x;=y\"' AS q";
+
+  @TempDir Path directory;
+  private final Skipstone db = Skipstone.open();
+
+  @AfterEach
+  void close() {
+    db.close();
+  }
+
+  private Path copy(String query, String name, String options) {
+    Path file = directory.resolve(name);
+    db.execute("COPY (" + query + ") TO '" + file + "' " + options);
+    return file;
+  }
+
+  @Test
+  void csvKeepsFormulasAsTextUnlessTold() {
+    assertThat(copy(HOSTILE, "a.csv", "")).hasContent("'@a,n,e,z,q\n'=1+1,-1,\"\",,\"x;=y\"\"\"");
+    assertThat(copy(HOSTILE, "b.csv", "(ESCAPE_FORMULAS false, HEADER false, DELIMITER '|')"))
+        .hasContent("=1+1|-1|\"\"||\"x;=y\"\"\"");
+  }
+
+  @Test
+  void jsonIsExactAndKeepsEveryColumn() throws IOException {
+    Path file =
+        copy(
+            "SELECT '=1' AS a, 0.00000010 AS a, 'NaN'::DOUBLE AS d, {'l': [true, NULL]} AS s, DATE '2025-01-02' AS day",
+            "a.jsonl.gz",
+            "");
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
+      assertThat(new String(in.readAllBytes(), UTF_8))
+          .isEqualTo(
+              "{\"a\":\"=1\",\"a_1\":0.00000010,\"d\":\"NaN\",\"s\":{\"l\":[true,null]},\"day\":\"2025-01-02\"}\n");
+    }
+  }
+
+  @Test
+  void arrowIsTheIpcFileFormat() throws IOException {
+    try (var allocator = new RootAllocator();
+        var reader =
+            new ArrowFileReader(
+                Files.newByteChannel(copy("SELECT 'x' AS s", "a", "(FORMAT arrow)")), allocator)) {
+      reader.loadNextBatch();
+      assertThat(reader.getVectorSchemaRoot().contentToTSVString()).isEqualTo("s\nx\n");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "jsonl", "arrow", "parquet"})
+  void aFailureHalfwayLeavesTheOldFileAndNothingElse(String format) throws IOException {
+    Path old = Files.writeString(directory.resolve("a." + format), "old");
+    assertFails(
+        ErrorCode.INVALID_VALUE,
+        "oops",
+        () ->
+            copy(
+                "SELECT (CASE WHEN i < 9000 THEN '1' ELSE 'oops' || i END)::INTEGER AS n FROM range(10000) t(i)",
+                "a." + format,
+                ""));
+    assertThat(directory.toFile().list()).hasSize(1);
+    assertThat(old).hasContent("old");
+  }
+
+  @Test
+  void aWrongOptionWritesNothing() {
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        "Did you mean header?",
+        () -> copy("SELECT 1", "a.csv", "(HEADR true)"));
+    assertFails(ErrorCode.INVALID_ARGUMENT, "format", () -> copy("SELECT 1", "a.xlsx", ""));
+    assertThat(directory).isEmptyDirectory();
+  }
+}
