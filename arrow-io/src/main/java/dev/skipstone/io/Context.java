@@ -39,8 +39,8 @@ public final class Context {
     this.settings = settings;
     this.memory = memory;
     this.io = io;
-    this.storage = Storage.open(settings, io);
     this.run = run;
+    this.storage = Storage.open(this);
   }
 
   /** For one part of the statement: its traffic is counted apart, as well as in the total. */

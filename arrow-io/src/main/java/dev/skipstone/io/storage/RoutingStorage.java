@@ -1,5 +1,6 @@
 package dev.skipstone.io.storage;
 
+import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.settings.Settings;
 import java.util.List;
@@ -11,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Sends each path to the store of its scheme, after checking the connection's confinement. */
 final class RoutingStorage implements Storage {
   private final Settings settings;
-  private final IoCounters counters;
+  private final Context context;
   private final LocalStorage local;
   private final Map<String, Storage> remote = new ConcurrentHashMap<>();
 
-  RoutingStorage(Settings settings, IoCounters counters) {
-    this.settings = settings;
-    this.counters = counters;
-    this.local = new LocalStorage(counters);
+  RoutingStorage(Context context) {
+    this.settings = context.settings();
+    this.context = context;
+    this.local = new LocalStorage(context.io());
   }
 
   @Override
@@ -114,6 +115,6 @@ final class RoutingStorage implements Storage {
                         ErrorCode.UNSUPPORTED.error(
                             "Cannot open a %s:// path: no store on the class path serves that scheme. Check the spelling, or add the store's module.",
                             scheme))
-                .open(settings, counters));
+                .open(context));
   }
 }

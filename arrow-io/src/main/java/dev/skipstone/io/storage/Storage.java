@@ -1,6 +1,6 @@
 package dev.skipstone.io.storage;
 
-import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.Context;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Storage {
   /** Every installed store, chosen by a path's scheme and confined as the settings say. */
-  static Storage open(Settings settings, IoCounters counters) {
-    return new RoutingStorage(settings, counters);
+  static Storage open(Context context) {
+    return new RoutingStorage(context);
   }
 
   /** The absolute form of what a user typed or a log holds, with no trailing slash. */

@@ -1,7 +1,7 @@
 package dev.skipstone.io.storage;
 
+import dev.skipstone.io.Context;
 import dev.skipstone.io.settings.Setting;
-import dev.skipstone.io.settings.Settings;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -24,5 +24,5 @@ public interface StorageProvider {
   List<Setting<?>> settings();
 
   /** Called once per statement, so clients are shared behind it. */
-  Storage open(Settings settings, IoCounters counters);
+  Storage open(Context context);
 }

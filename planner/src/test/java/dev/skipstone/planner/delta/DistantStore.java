@@ -1,9 +1,8 @@
 package dev.skipstone.planner.delta;
 
+import dev.skipstone.io.Context;
 import dev.skipstone.io.settings.Setting;
-import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.FileInfo;
-import dev.skipstone.io.storage.IoCounters;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.io.storage.StorageProvider;
 import java.util.List;
@@ -32,8 +31,8 @@ public final class DistantStore implements StorageProvider {
   }
 
   @Override
-  public Storage open(Settings settings, IoCounters counters) {
-    Storage local = Storage.open(settings, counters);
+  public Storage open(Context context) {
+    Storage local = Storage.open(context);
     return (Storage)
         java.lang.reflect.Proxy.newProxyInstance(
             Storage.class.getClassLoader(),

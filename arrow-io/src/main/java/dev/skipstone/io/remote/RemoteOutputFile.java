@@ -1,0 +1,132 @@
+package dev.skipstone.io.remote;
+
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.OutputFile;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** An object being written: in one request if it is small, or else in parts as it grows. */
+final class RemoteOutputFile extends OutputFile {
+  private static final int FIRST_PART_BYTES = 8 << 20;
+  private static final int MOST_PARTS_IN_FLIGHT = 3;
+
+  private final ObjectStore.Target target;
+  private final Requests requests;
+  private final List<CompletableFuture<String>> parts = new ArrayList<>();
+  private ObjectStore.@Nullable Upload upload;
+  private byte[] buffer = new byte[0];
+  private int buffered;
+  private long position;
+
+  RemoteOutputFile(ObjectStore.Target target, Requests requests) {
+    this.target = target;
+    this.requests = requests;
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) {
+    position += length;
+    for (int done = 0; done < length; ) {
+      // Parts grow, since a store takes only 10,000 of them.
+      int partBytes = FIRST_PART_BYTES << Math.min(6, parts.size() / 1000);
+      int count = Math.min(length - done, partBytes - buffered);
+      if (buffered + count > buffer.length) {
+        buffer =
+            Arrays.copyOf(
+                buffer, Math.min(partBytes, Math.max(buffered + count, 2 * buffer.length)));
+      }
+      System.arraycopy(bytes, offset + done, buffer, buffered, count);
+      buffered += count;
+      done += count;
+      if (buffered == partBytes) {
+        sendPart();
+      }
+    }
+  }
+
+  @Override
+  public FileInfo commit() {
+    try {
+      if (upload != null && buffered > 0) {
+        sendPart();
+      }
+      List<String> sent =
+          parts.stream().map(part -> IoThreads.await(part, requests.context())).toList();
+      String version = requests.send("write", target.path(), isRepeat -> publish(sent, isRepeat));
+      upload = null;
+      return target.path().describe(target.path().key(), position, Instant.now(), version);
+    } finally {
+      close();
+    }
+  }
+
+  /** A repeat may fail just because the attempt whose answer was lost had succeeded. */
+  private String publish(List<String> sent, boolean isRepeat) {
+    try {
+      return upload == null
+          ? requests.store().put(target, buffer, buffered)
+          : upload.complete(sent);
+    } catch (SkipstoneException e) {
+      ObjectStore.Stored stored = isRepeat ? requests.head(target.path()) : null;
+      if (stored == null || !target.writeId().equals(stored.writeId())) {
+        throw e;
+      }
+      return stored.info().version();
+    }
+  }
+
+  private void sendPart() {
+    if (upload == null) {
+      upload =
+          requests.send("write", target.path(), isRepeat -> requests.store().startUpload(target));
+    }
+    if (parts.size() >= MOST_PARTS_IN_FLIGHT) {
+      IoThreads.await(parts.get(parts.size() - MOST_PARTS_IN_FLIGHT), requests.context());
+    }
+    ObjectStore.Upload started = upload;
+    int number = parts.size() + 1;
+    byte[] bytes = buffer;
+    int length = buffered;
+    parts.add(
+        CompletableFuture.supplyAsync(
+            () ->
+                requests.send(
+                    "write", target.path(), isRepeat -> started.send(number, bytes, length)),
+            IoThreads.REQUESTS));
+    buffer = new byte[0];
+    buffered = 0;
+  }
+
+  @Override
+  public void close() {
+    ObjectStore.Upload unfinished = upload;
+    upload = null;
+    if (unfinished == null) {
+      return;
+    }
+    // A part that lands after the abort would be stored, and billed, for ever.
+    parts.forEach(part -> part.exceptionally(failure -> "").join());
+    try {
+      requests.send(
+          "abort the upload of",
+          target.path(),
+          isRepeat -> {
+            unfinished.abort();
+            return true;
+          });
+    } catch (SkipstoneException e) {
+      LoggerFactory.getLogger(RemoteOutputFile.class).warn("{}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.skipstone.io.s3;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.ObjectPath;
+import dev.skipstone.io.remote.TransientFailure;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Set;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * Says what an SDK failure means for the user. Servers' own messages may quote a signed request.
+ */
+final class S3Errors {
+  private static final Set<String> PASSING =
+      Set.of(
+          "SlowDown",
+          "RequestTimeout",
+          "InternalError",
+          "ConditionalRequestConflict",
+          "OperationAborted",
+          "IncompleteBody");
+  private static final Set<String> WRONG_REGION =
+      Set.of(
+          "PermanentRedirect",
+          "AuthorizationHeaderMalformed",
+          "IllegalLocationConstraintException",
+          "InvalidRegion");
+  private static final Set<String> BAD_CREDENTIALS =
+      Set.of(
+          "InvalidAccessKeyId",
+          "SignatureDoesNotMatch",
+          "ExpiredToken",
+          "InvalidToken",
+          "InvalidClientTokenId");
+
+  private S3Errors() {}
+
+  /** Only a plain "no such key" is absence: a denial or a missing bucket never is. */
+  static void throwUnlessAbsent(String action, ObjectPath path, SdkException failure) {
+    if (!(failure instanceof AwsServiceException refusal
+        && refusal.statusCode() == 404
+        && !codeOf(refusal).equals("NoSuchBucket"))) {
+      throw explain(action, path, failure);
+    }
+  }
+
+  static RuntimeException explain(String action, ObjectPath path, SdkException failure) {
+    String what = "Cannot " + action + " " + path + ": ";
+    if (!(failure instanceof AwsServiceException refusal)) {
+      return ofClient(what, failure);
+    }
+    int status = refusal.statusCode();
+    String code = codeOf(refusal);
+    if ((status >= 500 && status != 501)
+        || status == 429
+        || status == 408
+        || PASSING.contains(code)) {
+      return new TransientFailure("the store answered " + status + " " + code, null);
+    }
+    if (status == 412 || status == 416) {
+      return action.equals("write") ? path.exists() : path.changed();
+    }
+    if (code.equals("NoSuchBucket")) {
+      return ErrorCode.NOT_FOUND.error(
+          "%sthere is no bucket named %s. Check its spelling, and s3_endpoint.",
+          what, path.bucket());
+    }
+    if (code.equals("InvalidObjectState")) {
+      return ErrorCode.IO.error(
+          "%sthe object is archived, as in Glacier. Restore it, or filter it out of the query.",
+          what);
+    }
+    if (status == 301 || status == 307 || WRONG_REGION.contains(code)) {
+      String region =
+          refusal
+              .awsErrorDetails()
+              .sdkHttpResponse()
+              .firstMatchingHeader("x-amz-bucket-region")
+              .orElse("its region");
+      return ErrorCode.INVALID_ARGUMENT.error(
+          "%sthe bucket is in another region. Set s3_region to %s.", what, region);
+    }
+    if (BAD_CREDENTIALS.contains(code)) {
+      return ErrorCode.ACCESS_DENIED.error(
+          "%sthe store rejected the credentials (%s). Renew them, or check s3_profile.",
+          what, code);
+    }
+    if (status == 403 || status == 401) {
+      return ErrorCode.ACCESS_DENIED.error(
+          "%saccess denied. Check that the credentials may %s there and list the bucket, and s3_requester_pays.",
+          what, action);
+    }
+    return ErrorCode.IO.error(
+        "%sthe store answered %d %s. Check the path and the s3_ settings.", what, status, code);
+  }
+
+  private static RuntimeException ofClient(String what, SdkException failure) {
+    String message = String.valueOf(failure.getMessage());
+    if (message.contains("credentials") || message.contains("token")) {
+      return ErrorCode.ACCESS_DENIED.error(
+          "%sno AWS credentials were found, or they have expired. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, s3_profile, or s3_anonymous for a public bucket.",
+          what);
+    }
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException || message.contains("unmarshall")) {
+        return new TransientFailure("the connection failed (" + cause.getMessage() + ")", failure);
+      }
+    }
+    return ErrorCode.IO.error("%s%s. Check the s3_ settings.", what, message).causedBy(failure);
+  }
+
+  private static String codeOf(AwsServiceException refusal) {
+    return refusal.awsErrorDetails() == null
+        ? ""
+        : Objects.requireNonNullElse(refusal.awsErrorDetails().errorCode(), "");
+  }
+}
