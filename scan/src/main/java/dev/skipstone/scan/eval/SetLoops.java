@@ -82,6 +82,7 @@ final class SetLoops {
       long low = key(set.edge(2 * i));
       long past = 2 * i + 1 < set.edgeCount() ? key(set.edge(2 * i + 1)) : Long.MIN_VALUE;
       if (low == past) {
+        // The one edge is the least long, so every long is past it.
         return ofRanges(set.isInside(0) ? ValueSet.NONE : ValueSet.ALL);
       }
       boolean wide = past - 1 - low < 0;

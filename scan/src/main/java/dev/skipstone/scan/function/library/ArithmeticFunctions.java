@@ -144,7 +144,11 @@ public final class ArithmeticFunctions {
     }
     if (in.declares("pow power ^ **", "Raises to a power.", "pow(2, 10)")) {
       in.add("DOUBLE, DOUBLE -> DOUBLE")
-          .doubles(row -> row.real(0) == 1 ? 1 : Math.pow(row.real(0), row.real(1)));
+          .doubles(
+              row ->
+                  row.real(0) == 1 || (row.real(0) == -1 && Double.isInfinite(row.real(1)))
+                      ? 1
+                      : Math.pow(row.real(0), row.real(1)));
     }
   }
 

@@ -79,7 +79,7 @@ public final class MapFunctions {
     if (in.declares(
         "struct_insert struct_update",
         "The struct with fields added or replaced.",
-        "struct_insert({'a': 1}, b := 2)")) {
+        "struct_insert({'a': 1}, 'b', 2)")) {
       in.add("STRUCT, ANY... -> STRUCT")
           .binds(call -> struct(call, namedValues(call, 1, fieldsOf(List.of(call.get(0))))));
     }

@@ -242,6 +242,16 @@ public final class PatternFunctions {
     return matcher != null && matcher.find() ? matcher : null;
   }
 
+  /** After an empty match, the matcher by itself would step into the middle of a surrogate pair. */
+  private static @Nullable Matcher nextMatch(Matcher match, String text) {
+    boolean empty = match.start() == match.end();
+    boolean found =
+        empty
+            ? match.end() < text.length() && match.find(text.offsetByCodePoints(match.end(), 1))
+            : match.find();
+    return found ? match : null;
+  }
+
   private static int groupNumber(Row row) {
     if (row.has(2) && row.integer(2) < 0) {
       throw row.invalid("groups are numbered from 0");
@@ -256,8 +266,9 @@ public final class PatternFunctions {
   }
 
   private static List<@Nullable String> extractAll(Row row) {
+    String text = row.text(0);
     List<@Nullable String> found = new ArrayList<>();
-    for (Matcher match = firstMatch(row); match != null; match = match.find() ? match : null) {
+    for (Matcher match = firstMatch(row); match != null; match = nextMatch(match, text)) {
       if (groupNumber(row) > match.groupCount()) {
         throw row.invalid("the pattern has no such group");
       }
@@ -274,7 +285,7 @@ public final class PatternFunctions {
     int copied = -1;
     for (Matcher match = firstMatch(row);
         match != null;
-        match = all && match.find() ? match : null) {
+        match = all ? nextMatch(match, text) : null) {
       if (match.end() == copied) {
         continue;
       } // An empty match right after another does not count.

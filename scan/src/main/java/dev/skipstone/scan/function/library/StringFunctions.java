@@ -178,10 +178,15 @@ public final class StringFunctions {
         "The parts between separators. The separator is plain text.",
         "string_split('a,b,,c', ',')")) {
       in.add("VARCHAR, VARCHAR -> VARCHAR[]")
+          .seesNulls()
           .<ListBuilder>writes(
               (row, out) -> {
+                if (row.isNull(0)) {
+                  out.appendNull();
+                  return;
+                }
                 for (int start = row.start(0); start >= 0; ) {
-                  int end = endOfPart(row, start);
+                  int end = row.isNull(1) ? row.end(0) : endOfPart(row, start);
                   ((BytesBuilder) out.elements()).appendBytes(row.data(0), start, end);
                   start = end < row.end(0) ? end + row.length(1) : -1;
                 }

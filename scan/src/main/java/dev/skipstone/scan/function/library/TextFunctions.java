@@ -123,7 +123,9 @@ public final class TextFunctions {
       in.add("VARCHAR, ANY... -> VARCHAR")
           .values(
               row ->
-                  row.count() > 1 && !row.text(0).contains("{")
+                  row.count() > 1
+                          && !row.text(0).contains("{")
+                          && row.text(0).matches("(?s).*%[-+,.\\d]*[sdfx].*")
                       ? Formatting.printf(row)
                       : Formatting.braces(row))
           .fails();
