@@ -43,6 +43,10 @@ public final class MetadataCache {
     ENTRIES.put(new Key(scope, type, key), value);
   }
 
+  public static void remove(Object scope, Object key, Class<? extends Cacheable> type) {
+    ENTRIES.invalidate(new Key(scope, type, key));
+  }
+
   public static void clear() {
     ENTRIES.invalidateAll();
   }

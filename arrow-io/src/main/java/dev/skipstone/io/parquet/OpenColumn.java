@@ -1,6 +1,7 @@
 package dev.skipstone.io.parquet;
 
 import dev.skipstone.io.parquet.column.ChunkReader;
+import dev.skipstone.io.parquet.column.ReadPlan;
 import dev.skipstone.io.parquet.column.Workspace;
 import dev.skipstone.io.parquet.metadata.BoundsReader;
 import dev.skipstone.io.parquet.metadata.Chunk;
@@ -11,9 +12,11 @@ import dev.skipstone.io.parquet.metadata.StoredBloom;
 import dev.skipstone.io.parquet.schema.Conversion;
 import dev.skipstone.io.parquet.schema.Leaf;
 import dev.skipstone.io.parquet.schema.Projection;
+import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.zone.Bounds;
 import dev.skipstone.io.zone.RowRanges;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +81,15 @@ final class OpenColumn implements ParquetColumn {
       bytes += source.footer().chunk(rowGroup, leaf).storedBytes();
     }
     return bytes;
+  }
+
+  @Override
+  public List<ByteRange> ranges(int rowGroup, RowRanges rows) {
+    List<ByteRange> ranges = new ArrayList<>();
+    for (Leaf leaf : column.leaves()) {
+      ranges.addAll(new ReadPlan(source, rowGroup, leaf, rows).ranges());
+    }
+    return ranges;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.skipstone.io.parquet;
 
+import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.zone.Bounds;
 import dev.skipstone.io.zone.RowRanges;
 import java.util.List;
@@ -23,6 +24,9 @@ public interface ParquetColumn {
 
   /** The compressed size of the chunks of all leaves below this column. */
   long storedBytes(int rowGroup);
+
+  /** The bytes that a {@link #reader} of these rows would announce. It may fetch offset indexes. */
+  List<ByteRange> ranges(int rowGroup, RowRanges rows);
 
   /**
    * Starts reading a chunk; no byte is fetched before the reader's first use.

@@ -64,18 +64,10 @@ final class PageSource {
     }
     place = chunk.start();
     nextOffset = chunk.start();
-    chunkEnd = Math.min(file.size(), chunk.start() + chunk.storedBytes());
-    if (chunk.start() < 0 || chunk.storedBytes() < 0 || chunkEnd < chunk.start()) {
-      throw damaged(
-          new Malformed("its chunk of %d bytes lies outside the file", chunk.storedBytes()));
-    }
     endRow = file.footer().firstRow(rowGroup);
-    boolean some =
-        chunk.hasOffsetIndex() && rows.rowCount() < file.footer().firstRow(rowGroup + 1) - endRow;
-    plan =
-        some
-            ? new ReadPlan(chunk.start(), locations(), rows)
-            : new ReadPlan(chunk.start(), chunkEnd);
+    plan = new ReadPlan(file, rowGroup, leaf, rows);
+    chunkEnd = plan.chunkEnd();
+    locations = plan.locations();
   }
 
   FileSource file() {

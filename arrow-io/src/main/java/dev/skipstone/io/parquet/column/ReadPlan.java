@@ -1,31 +1,62 @@
 package dev.skipstone.io.parquet.column;
 
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.metadata.Chunk;
 import dev.skipstone.io.parquet.metadata.FileSource;
 import dev.skipstone.io.parquet.metadata.PageLocations;
+import dev.skipstone.io.parquet.schema.Leaf;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.zone.RowRanges;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a chunk that some rows may need. All announcing of reads to the store starts here.
  */
-final class ReadPlan {
+public final class ReadPlan {
   private final List<ByteRange> ranges = new ArrayList<>();
+  private final long chunkEnd;
+  private final @Nullable PageLocations locations;
   private int current;
 
-  /** Plans for the whole chunk. */
-  ReadPlan(long start, long end) {
-    add(start, end);
+  /** Plans for the whole chunk, unless an offset index tells which pages these rows spare. */
+  public ReadPlan(FileSource file, int rowGroup, Leaf leaf, RowRanges rows) {
+    Chunk chunk = file.footer().chunk(rowGroup, leaf);
+    chunkEnd = Math.min(file.size(), chunk.start() + chunk.storedBytes());
+    if (chunk.start() < 0 || chunk.storedBytes() < 0 || chunkEnd < chunk.start()) {
+      throw file.damaged(
+          leaf,
+          "chunk at byte " + chunk.start(),
+          new Malformed("its %d bytes lie outside the file", chunk.storedBytes()));
+    }
+    RowRanges group =
+        RowRanges.of(file.footer().firstRow(rowGroup), file.footer().firstRow(rowGroup + 1));
+    RowRanges wanted = rows.intersect(group);
+    boolean isPart = !wanted.isEmpty() && !wanted.equals(group);
+    locations = isPart && chunk.hasOffsetIndex() ? PageLocations.of(file, rowGroup, leaf) : null;
+    if (locations != null) {
+      addPages(chunk.start(), locations, wanted);
+    } else if (!wanted.isEmpty()) {
+      add(chunk.start(), chunkEnd);
+    }
   }
 
-  /**
-   * Plans for the dictionary, which lies before the first data page, and the pages with these rows.
-   */
-  ReadPlan(long start, PageLocations pages, RowRanges rows) {
-    if (pages.count() > 0) {
-      add(start, pages.offsets()[0]);
-    }
+  public List<ByteRange> ranges() {
+    return ranges;
+  }
+
+  long chunkEnd() {
+    return chunkEnd;
+  }
+
+  /** The offset index, if planning needed it. */
+  @Nullable PageLocations locations() {
+    return locations;
+  }
+
+  private void addPages(long start, PageLocations pages, RowRanges rows) {
+    add(start, pages.offsets()[0]); // The dictionary.
     for (int page = 0; page < pages.count(); page++) {
       if (rows.overlaps(pages.firstRows()[page], pages.firstRows()[page + 1])) {
         add(pages.offsets()[page], pages.offsets()[page] + pages.sizes()[page]);

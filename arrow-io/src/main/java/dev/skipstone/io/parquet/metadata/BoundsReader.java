@@ -70,7 +70,7 @@ public final class BoundsReader {
         Bounds.class,
         () -> {
           try {
-            byte[] bytes = file.read(chunk.columnIndexAt, chunk.columnIndexLength);
+            byte[] bytes = file.readIndex(chunk.columnIndexAt, chunk.columnIndexLength);
             ColumnIndex index = Thrift.read(new ColumnIndex(), bytes, 0, bytes.length);
             return new BoundsReader(conversion)
                 .addPages(index, pages, file.footer().isOrdered(conversion.leaf()));

@@ -1,5 +1,7 @@
 package dev.skipstone.io.parquet.metadata;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
@@ -12,6 +14,7 @@ import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
@@ -30,11 +33,24 @@ public final class FileSource implements AutoCloseable {
   private static final int LOCAL_TAIL_BYTES = 8 << 10;
   private static final int REMOTE_TAIL_BYTES = 128 << 10;
 
+  private static final int MAX_JOINT_INDEX_BYTES = 2 << 20;
+
+  /** All of a remote file's page indexes, as they are stored. */
+  private record PageIndexes(byte[] bytes) implements Cacheable {
+    @Override
+    public long retainedBytes() {
+      return bytes.length;
+    }
+  }
+
   private final FileInfo info;
   private final Context context;
   private final Object cacheScope;
   private final Footer footer;
   private @Nullable InputFile input;
+
+  /** What to open: for a remote file with a cached footer, the version that had it. */
+  private FileInfo version;
 
   /** Whether the open file is known to be the one that the footer describes. */
   private boolean confirmed;
@@ -47,6 +63,8 @@ public final class FileSource implements AutoCloseable {
     this.context = context;
     this.cacheScope = context.storage().cacheScope(info.path());
     Footer known = MetadataCache.find(cacheScope, info, Footer.class);
+    FileInfo seen = known == null ? null : known.seen;
+    this.version = seen != null && isRemote() ? seen : info;
     try {
       this.footer = known != null ? known : loadFooter();
     } catch (RuntimeException e) {
@@ -75,7 +93,10 @@ public final class FileSource implements AutoCloseable {
     return context.storage().isRemote(info.path());
   }
 
-  /** Metadata of this file from the cache. The key must hold a part of {@link #footer}. */
+  /**
+   * Metadata of this file from the cache. The key must change with {@link #footer}, as a chunk
+   * does.
+   */
   public <T extends Cacheable> T cached(Object key, Class<T> type, Supplier<T> load) {
     return MetadataCache.get(cacheScope, key, type, load);
   }
@@ -93,7 +114,14 @@ public final class FileSource implements AutoCloseable {
       System.arraycopy(tail, (int) inTail, into, at, length);
       return;
     }
-    input().read(offset, ByteBuffer.wrap(into, at, length));
+    try {
+      input().read(offset, ByteBuffer.wrap(into, at, length));
+    } catch (SkipstoneException e) {
+      if (e.code() == ErrorCode.CORRUPT_FILE) {
+        MetadataCache.remove(cacheScope, info, Footer.class); // The file has changed.
+      }
+      throw e;
+    }
     if (!confirmed) {
       confirm(); // After the read, which has pinned the file that the path stands for.
     }
@@ -110,6 +138,30 @@ public final class FileSource implements AutoCloseable {
     byte[] bytes = new byte[length];
     read(offset, bytes, 0, length);
     return bytes;
+  }
+
+  /** Reads a page index. For a remote file, one request brings those of all chunks. */
+  byte[] readIndex(long offset, int length) {
+    checkRange(offset, length);
+    if (!isRemote() || !hasJointIndexes(footer)) {
+      return read(offset, length);
+    }
+    int from = (int) (offset - footer.pageIndexes.offset());
+    return Arrays.copyOfRange(pageIndexes(footer), from, from + length);
+  }
+
+  private boolean hasJointIndexes(Footer described) {
+    ByteRange span = described.pageIndexes;
+    return span.length() > 0 && span.length() <= MAX_JOINT_INDEX_BYTES && span.end() <= info.size();
+  }
+
+  private byte[] pageIndexes(Footer described) {
+    ByteRange span = described.pageIndexes;
+    return cached(
+            List.of(requireNonNull(described.seen), described.checksum),
+            PageIndexes.class,
+            () -> new PageIndexes(read(span.offset(), (int) span.length())))
+        .bytes();
   }
 
   private void checkRange(long offset, int length) {
@@ -134,7 +186,7 @@ public final class FileSource implements AutoCloseable {
 
   private InputFile input() {
     if (input == null) {
-      input = context.storage().open(info);
+      input = context.storage().open(version);
     }
     return input;
   }
@@ -143,7 +195,7 @@ public final class FileSource implements AutoCloseable {
   private void confirm() {
     confirmed = true;
     FileInfo seen = footer.seen;
-    if (seen != null && !seen.equals(context.storage().find(info.path()))) {
+    if (seen != null && !isRemote() && !seen.equals(context.storage().find(info.path()))) {
       Footer current = loadFooter();
       if (current.checksum != footer.checksum) {
         throw changed();
@@ -163,7 +215,12 @@ public final class FileSource implements AutoCloseable {
     try {
       tail = input().read(Math.max(0, info.size() - tailBytes(remote)), tailBytes(remote));
       Footer loaded = parseFooter();
-      loaded.seen = seen;
+      loaded.seen = remote ? input().info() : seen;
+      if (remote
+          && hasJointIndexes(loaded)
+          && loaded.pageIndexes.offset() >= info.size() - tail.length) {
+        pageIndexes(loaded); // They are at hand now, and would cost a later statement a request.
+      }
       MetadataCache.put(cacheScope, info, Footer.class, loaded);
       return loaded;
     } catch (Malformed e) {

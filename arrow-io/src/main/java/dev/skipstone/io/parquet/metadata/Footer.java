@@ -7,6 +7,7 @@ import dev.skipstone.io.parquet.schema.LeafType;
 import dev.skipstone.io.parquet.schema.LegacyCalendar;
 import dev.skipstone.io.parquet.schema.Node;
 import dev.skipstone.io.parquet.schema.Schema;
+import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.Layout;
@@ -46,10 +47,13 @@ public final class Footer implements Cacheable {
   private final long retainedBytes;
   private final Map<ColumnPath, FileColumn> columns = new ConcurrentHashMap<>();
 
+  /** The part of the file with all page indexes, which writers keep together. */
+  final ByteRange pageIndexes;
+
   /** The checksum of the stored footer. */
   final long checksum;
 
-  /** The local file as it was when it last had this footer; null for a remote one. */
+  /** The file as the store described it when it last had this footer. */
   volatile @Nullable FileInfo seen;
 
   Footer(FileMetaData stored, long checksum) {
@@ -83,6 +87,25 @@ public final class Footer implements Cacheable {
       }
     }
     retainedBytes = bytes;
+    pageIndexes = spanOfPageIndexes(chunks);
+  }
+
+  private static ByteRange spanOfPageIndexes(Chunk[][] groups) {
+    long start = Long.MAX_VALUE;
+    long end = 0;
+    for (Chunk[] group : groups) {
+      for (Chunk chunk : group) {
+        if (chunk.hasOffsetIndex()) {
+          start = Math.min(start, chunk.offsetIndexAt);
+          end = Math.max(end, chunk.offsetIndexAt + chunk.offsetIndexLength);
+        }
+        if (chunk.hasColumnIndex()) {
+          start = Math.min(start, chunk.columnIndexAt);
+          end = Math.max(end, chunk.columnIndexAt + chunk.columnIndexLength);
+        }
+      }
+    }
+    return start < end ? new ByteRange(start, end - start) : new ByteRange(0, 0);
   }
 
   private Chunk[] chunks(RowGroup group, int unlisted) {

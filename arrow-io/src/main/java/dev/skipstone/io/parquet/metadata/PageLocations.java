@@ -35,7 +35,7 @@ public record PageLocations(long[] firstRows, long[] offsets, int[] sizes) imple
   }
 
   private static PageLocations load(FileSource file, Chunk chunk, long firstRow, long endRow) {
-    byte[] bytes = file.read(chunk.offsetIndexAt, chunk.offsetIndexLength);
+    byte[] bytes = file.readIndex(chunk.offsetIndexAt, chunk.offsetIndexLength);
     List<PageLocation> pages =
         Thrift.read(new OffsetIndex(), bytes, 0, bytes.length).getPage_locations();
     int count = pages.size();
