@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
@@ -23,7 +24,7 @@ public final class ColumnIndex {
 
   /** Matching files to segments means hashing their names, so it is kept while a snapshot lives. */
   private static final Map<FileIndex, Map<List<FileInfo>, AtomicLongArray>> PLACES =
-      Collections.synchronizedMap(new java.util.WeakHashMap<>());
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final Snapshot table;
   private final List<Segment> segments;

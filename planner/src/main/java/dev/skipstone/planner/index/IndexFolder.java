@@ -95,7 +95,7 @@ public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
   }
 
   /** A path for a new segment, which sorts after those before it. */
-  public String newSegment(String id) {
+  public static String newSegment(String path, String id) {
     return path
         + "/"
         + id

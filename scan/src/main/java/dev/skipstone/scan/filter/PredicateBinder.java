@@ -134,10 +134,9 @@ public final class PredicateBinder {
     if (prefix.decides()) {
       return Predicate.within(column, goal.members(prefix.values()), goal.orNull());
     }
-    return opaque(
-        call,
-        goal,
-        Predicate.within(column, goal.value() ? prefix.values() : ValueSet.ALL, goal.orNull()));
+    return goal.value() && !prefix.values().isAll()
+        ? opaque(call, goal, Predicate.within(column, prefix.values(), goal.orNull()))
+        : null;
   }
 
   /** The predicate for {@code test}, which meets its goal just when the operand is in the set. */
@@ -191,7 +190,9 @@ public final class PredicateBinder {
     Expr passes = goal.orNull() ? Call.test(Call.COALESCE, List.of(wanted, Literal.TRUE)) : wanted;
     Map<Column, ColumnPath> inputs = new LinkedHashMap<>();
     passes.columns().forEach(column -> inputs.put(column, requireNonNull(paths.get(column))));
-    return new Opaque(passes, inputs, implied);
+    Predicate hints =
+        goal.value() && !goal.orNull() ? new Hints(this::pathOf).of(test) : Predicate.always();
+    return new Opaque(passes, inputs, Predicate.and(List.of(implied, hints)));
   }
 
   private @Nullable ColumnPath pathOf(Expr expression) {

@@ -18,8 +18,8 @@ record DictionaryEvidence(Chunks chunks, Conjuncts conjuncts) implements Evidenc
 
   @Override
   public @Nullable ZoneTest about(Predicate.Leaf leaf, BitSet asked) {
-    FlatVector dictionary =
-        leaf.columns().size() == 1 ? chunks.dictionary(leaf.columns().get(0)) : null;
+    boolean isTestable = leaf.columns().size() == 1 && !(leaf instanceof Predicate.Hint);
+    FlatVector dictionary = isTestable ? chunks.dictionary(leaf.columns().get(0)) : null;
     if (dictionary == null) {
       return null;
     }

@@ -12,6 +12,7 @@ final class FileWork {
   private final PlannedFile planned;
   private int groupsLeft;
   private boolean isRead;
+  private boolean isMatched;
   private @Nullable RoaringBitmap deleted;
 
   FileWork(PlannedFile planned, int rowGroups) {
@@ -35,6 +36,13 @@ final class FileWork {
   synchronized boolean markRead() {
     boolean first = !isRead;
     isRead = true;
+    return first;
+  }
+
+  /** Notes that a decoded row passed the filter; true the first time. */
+  synchronized boolean markMatched() {
+    boolean first = !isMatched;
+    isMatched = true;
     return first;
   }
 

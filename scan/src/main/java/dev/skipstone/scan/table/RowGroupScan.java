@@ -28,6 +28,7 @@ final class RowGroupScan implements AutoCloseable {
   private @Nullable Chunks chunks;
   private @Nullable Iterator<Run> runs;
   private long pagesRuledOut;
+  private long rowsKept;
 
   RowGroupScan(Morsel morsel, OpenFile file, ScanSpec spec, WindowReader windows, Tally tally) {
     this.morsel = morsel;
@@ -52,7 +53,7 @@ final class RowGroupScan implements AutoCloseable {
       windows.start(run, spec.outputs());
     }
     Batch batch = windows.next(spec.restrictions().current());
-    tally.rowsKept += batch.size();
+    rowsKept += batch.size();
     return batch;
   }
 
@@ -141,12 +142,14 @@ final class RowGroupScan implements AutoCloseable {
     chunks.close();
     long read = chunks.pagesRead();
     long seen = read == 0 ? pagesRuledOut : Math.max(chunks.pageCount(), read + pagesRuledOut);
+    tally.rowsKept += rowsKept;
     tally.pagesSeen += seen;
     tally.pagesRead += read;
     tally.removed.remove(Funnel.LATE_DECODING, new Amount(0, 0, seen - read - pagesRuledOut, 0));
     if (read > 0) {
       tally.rowGroupsRead++;
       tally.filesRead += morsel.work().markRead() ? 1 : 0;
+      tally.filesMatched += rowsKept > 0 && morsel.work().markMatched() ? 1 : 0;
     }
   }
 }

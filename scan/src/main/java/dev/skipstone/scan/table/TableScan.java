@@ -151,7 +151,10 @@ public final class TableScan implements BatchSource {
         tally.rowsScanned,
         tally.rowsKept,
         planningNanos,
-        List.of());
+        // A top-k's threshold empties files that did hold matches.
+        order == null
+            ? Advice.on(scan.table(), selection(), tally, context.settings())
+            : List.of());
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.skipstone.planner.prune.Funnel;
 final class Tally {
   final Funnel removed = new Funnel();
   long filesRead;
+  long filesMatched;
   long rowGroupsSeen;
   long rowGroupsRead;
   long pagesSeen;
@@ -16,6 +17,7 @@ final class Tally {
   void add(Tally other) {
     removed.include(other.removed);
     filesRead += other.filesRead;
+    filesMatched += other.filesMatched;
     rowGroupsSeen += other.rowGroupsSeen;
     rowGroupsRead += other.rowGroupsRead;
     pagesSeen += other.pagesSeen;

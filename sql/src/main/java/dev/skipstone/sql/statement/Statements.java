@@ -50,10 +50,21 @@ public final class Statements {
     if (statement instanceof SqlStatement.Describe describe) {
       return Show.describe(describe, request);
     }
-    if (statement instanceof SqlStatement.Inspect inspect
-        && (inspect.aspect() == SqlStatement.Aspect.HISTORY
-            || inspect.aspect() == SqlStatement.Aspect.DETAIL)) {
-      return DescribeTable.run(inspect, request);
+    if (statement instanceof SqlStatement.Inspect inspect) {
+      return switch (inspect.aspect()) {
+        case HISTORY, DETAIL -> DescribeTable.run(inspect, request);
+        case SKIPPING -> DescribeSkipping.run(inspect, request);
+        case INDEXES -> IndexStatements.show(inspect, request);
+      };
+    }
+    if (statement instanceof SqlStatement.CreateIndex create) {
+      return IndexStatements.create(create, request);
+    }
+    if (statement instanceof SqlStatement.DropIndex drop) {
+      return IndexStatements.drop(drop, request);
+    }
+    if (statement instanceof SqlStatement.RefreshIndexes refresh) {
+      return IndexStatements.refresh(refresh, request);
     }
     throw ErrorCode.UNSUPPORTED.error(
         "This Skipstone cannot run %s statements. The SQL page of the manual lists those it can.",

@@ -107,6 +107,14 @@ public record Segment(FileInfo file, Contents contents) implements Cacheable {
     return new BlockReader(this, input, IntStream.range(0, contents.blockCount()).toArray(), null);
   }
 
+  /** Reads the whole file, and fails if any of it is damaged. */
+  public void verify(Context context) {
+    Segment stored = parsing(file, () -> read(file, context));
+    try (InputFile input = context.storage().open(file)) {
+      stored.blocks(input).forEachRemaining(block -> context.checkCancelled());
+    }
+  }
+
   @Override
   public long retainedBytes() {
     return 400 + 16L * contents.blockCount() + contents.granules().retainedBytes();

@@ -1,0 +1,103 @@
+package dev.skipstone.layout.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.OutputFile;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.planner.index.IndexFolder;
+import dev.skipstone.planner.index.IndexKind;
+import dev.skipstone.planner.table.ColumnNames;
+import dev.skipstone.planner.table.Snapshot;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+
+/**
+ * An index on a column, as its {@code .index} file records it.
+ *
+ * @param keyRange keys fall below it. It is fixed at creation, so that segments can be merged
+ */
+public record IndexDefinition(
+    IndexKind kind, ColumnPath column, String id, IndexOptions options, long keyRange)
+    implements Serializable {
+  private static final String FORMAT_VERSION = "1";
+
+  /** The definitions in a folder that belong to this table's present columns. */
+  static List<IndexDefinition> readAll(Snapshot table, IndexFolder folder, Context context) {
+    List<IndexDefinition> definitions = new ArrayList<>();
+    for (ColumnPath column :
+        folder.files().isEmpty() ? List.<ColumnPath>of() : ColumnNames.all(table)) {
+      for (IndexKind kind : IndexKind.values()) {
+        String id = kind.idOf(table, column);
+        FileInfo file =
+            kind.accepts(column.type()) ? folder.file(id + IndexFolder.DEFINITION) : null;
+        byte[] text = file == null ? null : context.storage().readAll(file.path());
+        if (text != null) {
+          definitions.add(parse(new String(text, UTF_8), kind, column, id, table, context));
+        }
+      }
+    }
+    return definitions;
+  }
+
+  /** A new definition, sized from a sample of the table's files. */
+  static IndexDefinition sized(
+      IndexKind kind, ColumnPath column, IndexOptions options, Snapshot table, Context context) {
+    return new IndexDefinition(
+        kind,
+        column,
+        kind.idOf(table, column),
+        options,
+        KeyRanges.choose(kind, column, options, table, context));
+  }
+
+  void write(IndexFolder folder, Context context) {
+    String text =
+        "format="
+            + FORMAT_VERSION
+            + "\nkeyRange="
+            + keyRange
+            + "\n"
+            + (options.fpp() == null ? "" : "fpp=" + options.fpp() + "\n")
+            + (options.numItems() == null ? "" : "numItems=" + options.numItems() + "\n");
+    try (OutputFile file =
+        context.storage().create(folder.path() + "/" + id + IndexFolder.DEFINITION, true)) {
+      file.write(text.getBytes(UTF_8));
+      file.commit();
+    }
+  }
+
+  private static IndexDefinition parse(
+      String text, IndexKind kind, ColumnPath column, String id, Snapshot table, Context context) {
+    Properties stored = new Properties();
+    try {
+      stored.load(new StringReader(text));
+      long keyRange = Long.parseLong(stored.getProperty("keyRange", "0"));
+      if (FORMAT_VERSION.equals(stored.getProperty("format"))
+          && KeyRanges.isValid(kind, keyRange)) {
+        return new IndexDefinition(
+            kind,
+            column,
+            id,
+            IndexOptions.parse(stored.getProperty("fpp"), stored.getProperty("numItems")),
+            keyRange);
+      }
+    } catch (IOException | IllegalArgumentException | SkipstoneException e) {
+      stored.clear();
+    }
+    if (stored.getProperty("format", "").matches("[2-9]")) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "The %s index on %s of %s was made by a newer Skipstone. Upgrade to maintain it.",
+          kind, column, table.location());
+    }
+    // The file is damaged, but its name still says what the index is for.
+    return sized(kind, column, IndexOptions.DEFAULTS, table, context);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.skipstone.layout.index;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.planner.index.IndexFolder;
+import dev.skipstone.planner.index.IndexKind;
+import dev.skipstone.planner.index.segment.Contents;
+import dev.skipstone.planner.index.segment.SegmentWriter;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * Where the segments of one index go, and all else that building them takes. It can be sent to
+ * other processes, each of which then {@linkplain #build builds} for a share of the files.
+ */
+public record IndexTarget(
+    IndexDefinition definition, String folder, String tableRoot, long tableVersion)
+    implements Serializable {
+  /** Indexes the files, in as many segments as memory demands. */
+  public void build(List<FileInfo> files, Context context) {
+    context.planWork(files.stream().mapToLong(FileInfo::size).sum());
+    if (definition.kind() == IndexKind.MINMAX) {
+      MinMaxSegments.build(this, files, context);
+      return;
+    }
+    for (Queue<FileInfo> left = new ConcurrentLinkedQueue<>(files); !left.isEmpty(); ) {
+      PostingSegments.build(this, left, context);
+    }
+  }
+
+  SegmentWriter newSegment(Context context) {
+    return new SegmentWriter(IndexFolder.newSegment(folder, definition.id()), context);
+  }
+
+  Contents.Origin origin(int folding) {
+    return new Contents.Origin(
+        definition.column().type().toString(), definition.keyRange(), folding, tableVersion);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.skipstone.layout.index;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BytesVector;
+import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.ListVector;
+import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.index.IndexKind;
+import dev.skipstone.planner.index.keys.AddressKeys;
+import dev.skipstone.planner.index.keys.TextKeys;
+import dev.skipstone.planner.index.keys.ValueKeys;
+import dev.skipstone.scan.function.text.Network;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/** Finds the keys of one kind of index in a column's values, a granule at a time. */
+interface KeyFinder {
+  /** About a page of rows: the least that a reader decodes. */
+  int GRANULE_ROWS = 2 * Batch.MAX_ROWS;
+
+  /** Takes a value that is not null. Its keys may be held back until {@link #flush}. */
+  void add(FlatVector values, int row, LongConsumer keys);
+
+  default boolean isFull(int rows) {
+    return rows >= GRANULE_ROWS;
+  }
+
+  /** Ends a granule. */
+  default void flush(LongConsumer keys) {}
+
+  static KeyFinder of(IndexKind kind, DataType type, long keyRange) {
+    if (kind == IndexKind.TEXT) {
+      return new OfText(keyRange);
+    }
+    if (kind == IndexKind.CIDR) {
+      return (values, row, keys) -> {
+        BytesVector text = (BytesVector) values;
+        byte[] address = Network.address(text.data(), text.starts()[row], text.ends()[row]);
+        if (address != null) {
+          AddressKeys.of(address, keys);
+        }
+      };
+    }
+    if (!(type instanceof DataType.ListOf list)) {
+      ValueKeys fingerprints = new ValueKeys(type, keyRange);
+      return (values, row, keys) -> keys.accept(fingerprints.of(values, row));
+    }
+    KeyFinder ofElement = of(kind, list.element(), keyRange);
+    return (values, row, keys) -> {
+      ListVector lists = (ListVector) values;
+      Vector elements = lists.elements();
+      for (int i = lists.offsets()[row]; i < lists.offsets()[row + 1]; i++) {
+        if (!elements.isNull(i)) {
+          ofElement.add(elements.flat(), elements.flatRow(i), keys);
+        }
+      }
+    };
+  }
+
+  /** Texts repeat their keys so often that these are first gathered in a bitmap. */
+  final class OfText implements KeyFinder {
+    private static final int GRANULE_BYTES = 2 << 20;
+
+    private final TextKeys grams;
+    private final long[] seen;
+    private long bytes;
+
+    private OfText(long keyRange) {
+      grams = new TextKeys(keyRange);
+      seen = new long[(int) (keyRange / Long.SIZE + 1)];
+    }
+
+    @Override
+    public void add(FlatVector values, int row, LongConsumer keys) {
+      BytesVector text = (BytesVector) values;
+      grams.mark(text.data(), text.starts()[row], text.ends()[row], seen);
+      bytes += text.ends()[row] - text.starts()[row];
+    }
+
+    @Override
+    public boolean isFull(int rows) {
+      return rows >= 2 * GRANULE_ROWS || bytes >= GRANULE_BYTES;
+    }
+
+    @Override
+    public void flush(LongConsumer keys) {
+      for (int word = 0; word < seen.length; word++) {
+        for (long bits = seen[word]; bits != 0; bits &= bits - 1) {
+          keys.accept((long) word * Long.SIZE + Long.numberOfTrailingZeros(bits));
+        }
+      }
+      Arrays.fill(seen, 0);
+      bytes = 0;
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.skipstone.layout.index;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.OutputFile;
+import dev.skipstone.planner.index.ColumnIndex;
+import dev.skipstone.planner.index.IndexFolder;
+import dev.skipstone.planner.index.IndexKind;
+import dev.skipstone.planner.index.segment.Contents;
+import dev.skipstone.planner.index.segment.Segment;
+import dev.skipstone.planner.table.Snapshot;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Brings one index up to a snapshot. It needs no lock: segments are only ever added or retired, and
+ * whatever two refreshes do to each other's, the worst result is a file left uncovered.
+ */
+final class Refresh {
+  /** Segments below this size are always merged, as each one costs a lookup. */
+  private static final long TINY_SEGMENT = 256 << 10;
+
+  private final Snapshot table;
+  private final IndexTarget target;
+  private final Context context;
+
+  Refresh(Snapshot table, IndexDefinition definition, Context context) {
+    this.table = table;
+    this.target =
+        new IndexTarget(
+            definition, IndexFolder.pathOf(table, context), table.location(), table.version());
+    this.context = context;
+  }
+
+  /**
+   * Indexes the files that no segment covers; if {@code verifies}, after a check of every block.
+   */
+  void run(boolean verifies, Indexes.Builder builder) {
+    ColumnIndex index = retireUnusable(verifies);
+    List<FileInfo> uncovered =
+        IntStream.range(0, table.files().count())
+            .filter(file -> index.segmentOf(file) < 0)
+            .mapToObj(file -> table.files().file(file).info())
+            .toList();
+    if (!uncovered.isEmpty()) {
+      builder.build(target, uncovered, context);
+    }
+    compact(uncovered.isEmpty() ? index : open(listed()));
+  }
+
+  private ColumnIndex retireUnusable(boolean verifies) {
+    List<FileInfo> usable = new ArrayList<>();
+    for (FileInfo file : listed()) {
+      try {
+        Segment segment = Segment.open(file, context);
+        Contents.Origin origin = segment.contents().origin();
+        Contents.Origin wanted = target.origin(0);
+        if (verifies) {
+          segment.verify(context);
+        }
+        if (origin.type().equals(wanted.type()) && origin.keyRange() == wanted.keyRange()) {
+          usable.add(file);
+        } else if (origin.tableVersion() <= table.version()) {
+          retire(file);
+        }
+      } catch (SkipstoneException e) {
+        if (e.code() == ErrorCode.CORRUPT_FILE) {
+          retire(file);
+        } else if (e.code() != ErrorCode.NOT_FOUND) {
+          throw e;
+        }
+      }
+    }
+    return open(usable);
+  }
+
+  /**
+   * Merges the smallest segments for as long as each is at most twice the size of those before it
+   * together. Segments stay few, and an entry is rewritten only a logarithmic number of times.
+   */
+  private void compact(ColumnIndex index) {
+    List<LiveSegment> segments = new ArrayList<>();
+    index.segments().forEach(segment -> segments.add(new LiveSegment(segment, new BitSet())));
+    for (int file = 0; file < table.files().count(); file++) {
+      if (index.segmentOf(file) >= 0) {
+        segments.get(index.segmentOf(file)).ordinals().set(index.ordinalOf(file));
+      }
+    }
+    // A segment from a later version covers files that this snapshot would take for dead.
+    segments.removeIf(
+        live ->
+            live.segment().contents().origin().tableVersion() > table.version()
+                || live.segment().contents().origin().keyRange() != target.definition().keyRange());
+    segments.stream()
+        .filter(live -> live.ordinals().isEmpty())
+        .forEach(live -> retire(live.segment().file()));
+    segments.removeIf(live -> live.ordinals().isEmpty());
+    segments.sort(Comparator.comparingLong(LiveSegment::size));
+    int merged = 0;
+    long total = 0;
+    for (int i = 0;
+        i < segments.size() && total + segments.get(i).size() <= PostingSegments.LARGEST_SEGMENT;
+        i++) {
+      merged =
+          i > 0 && segments.get(i).size() <= Math.max(TINY_SEGMENT, 2 * total) ? i + 1 : merged;
+      total += segments.get(i).size();
+    }
+    replace(segments.subList(0, merged));
+    segments.stream()
+        .skip(merged)
+        .filter(LiveSegment::isMostlyDead)
+        .forEach(live -> replace(List.of(live)));
+  }
+
+  private void replace(List<LiveSegment> segments) {
+    if (segments.isEmpty()) {
+      return;
+    }
+    if (target.definition().kind() == IndexKind.MINMAX) {
+      MinMaxSegments.merge(target, segments, context);
+    } else {
+      PostingSegments.merge(target, segments, context);
+    }
+    segments.forEach(live -> retire(live.segment().file()));
+  }
+
+  private void retire(FileInfo segment) {
+    try (OutputFile marker = context.storage().create(segment.path() + IndexFolder.RETIRED, true)) {
+      marker.commit();
+    }
+  }
+
+  private List<FileInfo> listed() {
+    return IndexFolder.list(table, context).segments(target.definition().id());
+  }
+
+  private ColumnIndex open(List<FileInfo> segments) {
+    return ColumnIndex.open(table, target.definition().column(), segments, context);
+  }
+}
