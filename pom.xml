@@ -23,6 +23,7 @@
     <module>layout</module>
     <module>sql</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

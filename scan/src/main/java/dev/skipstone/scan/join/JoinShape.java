@@ -68,8 +68,10 @@ final class JoinShape {
   /** The search for partners; then, for a mark, those for the pairs whose test is unknown. */
   final List<Search> searches = new ArrayList<>();
 
-  /** Comparisons that every pair meets, by which the build side can prune the probe side. */
-  final List<Key> bounds = new ArrayList<>();
+  /** The comparisons that every pair meets. */
+  final List<Key> equalities;
+
+  final List<Key> inequalities;
 
   /** The one equality of {@code x IN (subquery)}, if that is the mark's test. */
   final @Nullable Key membership;
@@ -85,12 +87,14 @@ final class JoinShape {
     buildInput.outputs().forEach(column -> buildDefinitions.put(column, column));
     List<Expr> residual = new ArrayList<>();
     List<Key> keys = split(join.condition(), residual);
-    bounds.addAll(keys);
-    residual.stream()
-        .filter(test -> !Exprs.needsGuard(test))
-        .map(test -> comparison(test, false))
-        .filter(Objects::nonNull)
-        .forEach(bounds::add);
+    this.equalities = keys;
+    this.inequalities =
+        residual.stream()
+            .filter(test -> !Exprs.needsGuard(test))
+            .map(test -> comparison(test, false))
+            .filter(Objects::nonNull)
+            .filter(key -> !key.probe.type().isNested())
+            .toList();
     Expr test = join.mark() == null ? Expr.Literal.TRUE : join.mark().test();
     List<Expr> testResidual = new ArrayList<>();
     List<Key> testKeys = split(test, testResidual);

@@ -37,6 +37,10 @@ final class Matcher {
 
   private int[] candidates = new int[Batch.MAX_ROWS];
   private int waitingCount;
+
+  /** Where each probe row stops, if that can be before the end of its chain. */
+  private final int @Nullable [] lasts;
+
   private Batch probe = Batch.EMPTY;
 
   Matcher(JoinShape shape, RowChains chains, Batch build, Context context) {
@@ -51,6 +55,7 @@ final class Matcher {
     this.residual =
         condition.equals(Expr.Literal.TRUE) ? null : RowFilter.compile(condition, used, context);
     this.residualColumns = new PairColumns(shape, used);
+    this.lasts = chains.bands == null ? null : new int[Batch.MAX_ROWS];
     this.passed = new int[residual == null ? 0 : Batch.MAX_ROWS];
   }
 
@@ -63,15 +68,19 @@ final class Matcher {
     if (keyPositions.length == 0) {
       waitingCount = batch.size();
       System.arraycopy(Batch.everyRow(waitingCount), 0, waiting, 0, waitingCount);
-      Arrays.fill(candidates, 0, waitingCount, chains.heads[0]);
+      Arrays.fill(candidates, 0, waitingCount, 0);
     } else {
       waitingCount = finder.find(batch.select(keyPositions), waiting, candidates);
-      for (int i = 0; i < waitingCount; i++) {
-        candidates[i] = chains.heads[candidates[i]];
-      }
     }
     waitingCount =
         RowChains.keepNulls(batch.select(nullPositions), waiting, candidates, waitingCount);
+    if (chains.bands != null && lasts != null) {
+      waitingCount = chains.bands.narrow(batch, waiting, candidates, waitingCount, lasts);
+      return;
+    }
+    for (int i = 0; i < waitingCount; i++) {
+      candidates[i] = chains.heads[candidates[i]];
+    }
   }
 
   /** Fills {@link #pairs}, perhaps with none. Returns false once the batch is done. */
@@ -114,7 +123,7 @@ final class Matcher {
     context.checkCancelled();
     int quota = chains.isUnique() || waitingCount > MANY_ROWS ? 1 : Batch.MAX_ROWS / waitingCount;
     pairs.probeRowsAscend = quota == 1;
-    pairs.hasOneBuildRow = quota == 1 && keyPositions.length == 0;
+    pairs.hasOneBuildRow = quota == 1 && keyPositions.length == 0 && lasts == null;
     if (chains.isUnique()) {
       takeOnlyCandidates();
     } else {
@@ -151,7 +160,7 @@ final class Matcher {
         probeRows[count] = row;
         buildRows[count] = candidate;
         count += settledBuild != null && settledBuild[candidate] ? 0 : 1;
-        candidate = next[candidate];
+        candidate = lasts != null && candidate == lasts[row] ? RowChains.END : next[candidate];
       }
       waiting[stillWaiting] = row;
       candidates[stillWaiting] = candidate;

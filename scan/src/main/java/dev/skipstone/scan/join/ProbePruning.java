@@ -42,9 +42,9 @@ final class ProbePruning {
     if (!shape.ignoresUnmatchedProbe()) {
       return;
     }
-    for (JoinShape.Key key : shape.bounds) {
-      restrict(key, key.matchesNulls() && buildValues(key).mayHaveNulls());
-    }
+    shape.equalities.forEach(
+        key -> restrict(key, key.matchesNulls() && buildValues(key).mayHaveNulls()));
+    shape.inequalities.forEach(key -> restrict(key, false));
     // NULL IN (...) depends on whether the subquery has any row, and x IN (...) on its nulls.
     if (shape.membership != null && !buildValues(shape.membership).mayHaveNulls()) {
       restrict(shape.membership, true);

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class RowChains {
   static final int END = -1;
 
+  /** From this average length on, searching a chain beats walking it. */
+  private static final int LONG_CHAIN = 16;
+
   final JoinShape.Search search;
   final KeyIndex index;
 
@@ -20,6 +23,8 @@ final class RowChains {
 
   /** The row after each row; empty if no key has two. */
   final int[] next;
+
+  final @Nullable Bands bands;
 
   RowChains(JoinShape shape, JoinShape.Search search, Batch rows, Context context) {
     this.search = search;
@@ -36,8 +41,15 @@ final class RowChains {
         count = dropNulls(keys.column(key), members, count);
       }
     }
+    for (JoinShape.Key key : shape.inequalities) {
+      count = dropNulls(rows.column(shape.buildColumns.indexOf(key.build())), members, count);
+    }
     int[] ids = new int[count];
     this.index = KeyIndex.of(keys, Columns.types(search.buildKeys()), members, count, ids, context);
+    this.bands =
+        !shape.inequalities.isEmpty() && count / LONG_CHAIN > index.size()
+            ? new Bands(shape, rows, members, ids, index.size())
+            : null;
     this.heads = new int[index.size()];
     this.next = new int[count == heads.length ? 0 : rows.size()];
     Arrays.fill(heads, END);
@@ -58,7 +70,10 @@ final class RowChains {
   }
 
   long retainedBytes() {
-    return index.retainedBytes() + 4L * heads.length + 4L * next.length;
+    return index.retainedBytes()
+        + 4L * heads.length
+        + 4L * next.length
+        + (bands == null ? 0 : bands.retainedBytes());
   }
 
   /**

@@ -69,12 +69,9 @@ final class FilterPushdown {
       return pushJoin(join, conditions);
     }
     if (plan instanceof Plan.Union union) {
-      return new Plan.Union(
-          Plans.map(
-              union.inputs(),
-              input ->
-                  push(input, inline(conditions, Plans.zip(union.outputs(), input.outputs())))),
-          union.outputs());
+      return Plans.mapInputs(
+          union,
+          input -> push(input, inline(conditions, Plans.zip(union.outputs(), input.outputs()))));
     }
     if (plan instanceof Plan.Limit limit) {
       Plan late = projectLate(limit);

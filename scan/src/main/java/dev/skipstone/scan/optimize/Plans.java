@@ -120,7 +120,16 @@ final class Plans {
     if (plan instanceof Plan.Retain retain) {
       return new Plan.Retain(input, retain.id(), columns(retain.columns(), change));
     }
-    return new Plan.Union(inputs, plan.outputs());
+    List<Plan> branches = new ArrayList<>();
+    for (Plan branch : inputs) {
+      // A union goes by position, which a rewrite of its input need not have kept.
+      List<Column> expected = plan.inputs().get(branches.size()).outputs();
+      branches.add(
+          branch.outputs().equals(expected)
+              ? branch
+              : new Plan.Project(branch, passing(columns(expected, change))));
+    }
+    return new Plan.Union(branches, plan.outputs());
   }
 
   static Plan filter(Plan input, Collection<Expr> conjuncts) {

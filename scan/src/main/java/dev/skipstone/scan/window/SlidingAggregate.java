@@ -5,6 +5,8 @@ import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.Rows;
 import dev.skipstone.io.vector.Vector;
 import dev.skipstone.io.vector.VectorBuilder;
+import dev.skipstone.scan.aggregate.Aggregates;
+import dev.skipstone.scan.aggregate.state.Quantiles;
 import dev.skipstone.scan.plan.AggregateCall;
 import dev.skipstone.scan.sort.RowOrder;
 import java.util.List;
@@ -27,12 +29,17 @@ final class SlidingAggregate {
   private final int[] counts;
   private final int[] tree;
   private final boolean distinct;
+
+  /** Null for a count. */
+  private final @Nullable Quantiles quantiles;
+
   private final Context context;
   private int total;
 
   private SlidingAggregate(AggregateCall call, OrderedRows rows) {
     this.values = rows.valuesOf(call.arguments().get(0));
     this.distinct = call.distinct();
+    this.quantiles = Aggregates.quantilesOf(call);
     this.context = rows.context;
     this.placeOf = new int[rows.size()];
     this.rowOf = new int[rows.size()];
@@ -59,7 +66,9 @@ final class SlidingAggregate {
   static @Nullable SlidingAggregate of(AggregateCall call, OrderedRows rows) {
     boolean countsDistinct =
         call.distinct() && call.function().equals("count") && call.arguments().size() == 1;
-    return countsDistinct ? new SlidingAggregate(call, rows) : null;
+    return countsDistinct || Aggregates.quantilesOf(call) != null
+        ? new SlidingAggregate(call, rows)
+        : null;
   }
 
   /** Appends the result for the frame of each of the rows. */
@@ -76,7 +85,11 @@ final class SlidingAggregate {
         from[piece] = newFrom;
         to[piece] = newTo;
       }
-      results.appendValue((long) total);
+      if (quantiles == null) {
+        results.appendValue((long) total);
+      } else {
+        quantiles.append(total, this::valueAtRank, results);
+      }
     }
   }
 
@@ -104,7 +117,7 @@ final class SlidingAggregate {
     }
   }
 
-  Object valueAtRank(long rank) {
+  private Object valueAtRank(long rank) {
     int place = 0;
     for (int step = Integer.highestOneBit(tree.length); step > 0; step >>= 1) {
       if (place + step < tree.length && tree[place + step] <= rank) {

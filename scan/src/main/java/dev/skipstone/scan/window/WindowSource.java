@@ -7,6 +7,7 @@ import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchBuilder;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.io.vector.LongVector;
 import dev.skipstone.io.vector.Vector;
 import dev.skipstone.io.vector.VectorBuilder;
 import dev.skipstone.scan.exec.BlockingSource;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +60,14 @@ public final class WindowSource extends BlockingSource {
 
   @Override
   protected BatchSource prepare() {
+    if (window.partition().isEmpty()
+        && window.order().isEmpty()
+        && window.calls().stream()
+            .allMatch(
+                call ->
+                    WindowFunction.named(call.call().function()) == WindowFunction.ROW_NUMBER)) {
+      return numberAsTheyCome();
+    }
     Workers.drain(input, context, partitions::newWriter);
     partitions.seal();
     Queue<List<Integer>> shares = new ConcurrentLinkedQueue<>(shares());
@@ -83,6 +93,31 @@ public final class WindowSource extends BlockingSource {
   @Override
   protected void release() {
     partitions.close();
+  }
+
+  /**
+   * {@code row_number() OVER ()} stores nothing. One reader keeps the numbers in the rows' order.
+   */
+  private BatchSource numberAsTheyCome() {
+    input.parallelism();
+    long[] numbers = new long[Batch.MAX_ROWS];
+    AtomicLong next = new AtomicLong(1);
+    return new MappedSource(
+        BatchSource.serial(input::newReader),
+        () ->
+            batch -> {
+              long first = next.getAndAdd(batch.size());
+              for (int row = 0; row < batch.size(); row++) {
+                numbers[row] = first + row;
+              }
+              return PickedColumns.batch(
+                  types.size() + window.calls().size(),
+                  batch.size(),
+                  column ->
+                      column < types.size()
+                          ? batch.column(column)
+                          : new LongVector(numbers, null, batch.size()));
+            });
   }
 
   /** Small hash partitions go together, so that setting up the functions does not dominate. */

@@ -1,0 +1,16 @@
+package dev.skipstone.bench.tpch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TpchTest {
+  @Test
+  void allQueriesAgreeWithDuckDb(@TempDir Path directory) throws Exception {
+    TpchData data = new TpchData(directory, 0.01);
+    data.generate();
+    assertThat(data.crossCheck()).isEmpty();
+  }
+}
