@@ -105,6 +105,7 @@ class FunctionsAgainstDuckDbTest {
           "range",
           "generate_series",
           "list_select",
+          "list_resize",
           "list_cosine_similarity",
           "list_cosine_distance",
           "printf",
@@ -272,7 +273,7 @@ class FunctionsAgainstDuckDbTest {
             .lines()
             .flatMap(line -> Arrays.stream(line.split("; ", -1)))
             .map(call -> "(" + call + ")::VARCHAR"),
-        37);
+        36);
   }
 
   private static boolean isAmong(FunctionDoc function, Set<String> names) {

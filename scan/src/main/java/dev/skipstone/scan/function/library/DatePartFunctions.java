@@ -223,6 +223,13 @@ public final class DatePartFunctions {
                       "date_add", literal("month"), call.get(1), call.cast(call.get(0), DATE)));
     }
     if (in.declares(
+        "months_between",
+        "The months from the second moment to the first, with 31 days to a month for the fraction.",
+        "months_between(DATE '2024-03-31', DATE '2024-02-29')")) {
+      in.add("TIMESTAMP, TIMESTAMP -> DOUBLE")
+          .doubles(row -> Moments.monthsBetween(row.integer(1), row.integer(0)));
+    }
+    if (in.declares(
         "age",
         "The years, months, days and time from the second moment to the first, or from one until today.",
         "age(DATE '2024-03-01', DATE '2020-01-31')")) {

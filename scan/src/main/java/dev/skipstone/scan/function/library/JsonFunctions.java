@@ -122,6 +122,19 @@ public final class JsonFunctions {
           .fails();
     }
     if (in.declares(
+        "json_array_contains",
+        "Whether a JSON array has a value.",
+        "json_array_contains('[1, 2]', 2)")) {
+      in.add("VARCHAR, ANY -> BOOLEAN")
+          .values(
+              row ->
+                  documentOrNull(row, JsonPath.ROOT) instanceof List<?> items
+                      ? items.stream()
+                          .map(item -> Json.write(item, false))
+                          .anyMatch(Json.write(member(row, 1), false)::equals)
+                      : null);
+    }
+    if (in.declares(
         "from_json json_transform",
         "JSON as a typed value, whose shape is JSON with names of types. What does not fit is NULL.",
         "from_json('{\"a\": \"1\"}', '{\"a\": \"INTEGER\"}')")) {

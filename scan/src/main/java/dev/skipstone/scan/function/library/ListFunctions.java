@@ -76,6 +76,43 @@ public final class ListFunctions {
               call -> call.call("list_concat", call.call("list_value", call.get(0)), call.get(1)));
     }
     if (in.declares(
+        "array_push_front", "The list with an element at its start.", "array_push_front([1], 0)")) {
+      in.add("T[], T -> T[]").binds(call -> call.call("list_prepend", call.get(1), call.get(0)));
+    }
+    if (in.declares(
+        "list_resize array_resize",
+        "Cut, or filled with NULL or a value, to a length.",
+        "list_resize([1, 2], 3, 0)")) {
+      in.add("T[], BIGINT, T? -> T[]")
+          .seesNulls()
+          .fails()
+          .values(
+              row -> {
+                int length = row.isNull(1) ? 0 : row.clamped(1);
+                if (length < 0) {
+                  throw row.invalid("the length must not be negative");
+                }
+                StringFunctions.checkSize((long) Long.BYTES * length, row);
+                List<@Nullable Object> items = row.list(0);
+                Object filling = row.has(2) ? row.valueOrNull(2) : null;
+                return row.isNull(0)
+                    ? null
+                    : IntStream.range(0, length)
+                        .mapToObj(i -> i < items.size() ? items.get(i) : filling)
+                        .toList();
+              });
+    }
+    if (in.declares("array_repeat", "A list of one value so many times.", "array_repeat('a', 2)")) {
+      in.add("T, BIGINT -> T[]")
+          .binds(
+              call ->
+                  call.call(
+                      "list_resize",
+                      call.call("list_value", call.get(0)),
+                      call.get(1),
+                      call.get(0)));
+    }
+    if (in.declares(
         "range",
         "The numbers from 0 or a start up to an end, which is left out; or moments likewise.",
         "range(1, 10, 3)")) {
@@ -227,6 +264,21 @@ public final class ListFunctions {
                             at instanceof Long i && i >= 1 && i <= items.size()
                                 ? items.get(i.intValue() - 1)
                                 : null)
+                    .toList();
+              });
+    }
+    if (in.declares(
+        "list_where array_where",
+        "The elements at whose positions a mask is true.",
+        "list_where([1, 2, 3], [true, false, true])")) {
+      in.add("T[], BOOLEAN[] -> T[]")
+          .values(
+              row -> {
+                List<@Nullable Object> items = row.list(0);
+                List<@Nullable Object> mask = row.list(1);
+                return IntStream.range(0, mask.size())
+                    .filter(i -> Objects.equals(mask.get(i), 1L))
+                    .mapToObj(i -> i < items.size() ? items.get(i) : null)
                     .toList();
               });
     }

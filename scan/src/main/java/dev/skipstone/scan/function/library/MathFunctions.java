@@ -124,6 +124,9 @@ public final class MathFunctions {
     if (in.declares("pi", "The ratio of a circle's circumference to its diameter.", "pi()")) {
       in.add("-> DOUBLE").doubles(row -> Math.PI);
     }
+    if (in.declares("e", "The base of the natural logarithm.", "e()")) {
+      in.add("-> DOUBLE").doubles(row -> Math.E);
+    }
     if (in.declares("degrees", "Radians as degrees.", "degrees(pi())")) {
       unary(in, Math::toDegrees);
     }
@@ -194,6 +197,12 @@ public final class MathFunctions {
       in.add("DOUBLE -> BOOLEAN").tests(row -> Double.isFinite(row.real(0)));
       in.add("DATE|TIMESTAMP|TIMESTAMPTZ -> BOOLEAN")
           .tests(row -> Math.abs(row.integer(0)) != Numbers.max(row.type(0)));
+    }
+    if (in.declares(
+        "nanvl", "The first number, or the second if that is NaN.", "nanvl(0 / 0, 1)")) {
+      in.add("DOUBLE, DOUBLE -> DOUBLE")
+          .binds(
+              call -> call.call("if", call.call("isnan", call.get(0)), call.get(1), call.get(0)));
     }
     if (in.declares(
         "signbit", "Whether the sign is negative, as that of -0.0 is.", "signbit(-1.5)")) {

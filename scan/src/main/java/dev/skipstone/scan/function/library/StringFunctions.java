@@ -264,6 +264,9 @@ public final class StringFunctions {
                 return row.text(0).repeat(Math.max(0, row.clamped(1)));
               });
     }
+    if (in.declares("space", "So many spaces.", "'a' || space(1) || 'b'")) {
+      in.add("BIGINT -> VARCHAR").binds(call -> call.call("repeat", literal(" "), call.get(0)));
+    }
     if (in.declares(
         "lpad", "Cut, or filled on the left, to so many characters.", "lpad('7', 3, '0')")) {
       pad(in, true);

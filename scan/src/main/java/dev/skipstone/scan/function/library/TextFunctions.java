@@ -1,6 +1,7 @@
 package dev.skipstone.scan.function.library;
 
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.scan.function.Arguments;
 import dev.skipstone.scan.function.Declarations;
 import dev.skipstone.scan.function.kernel.Row;
 import dev.skipstone.scan.function.text.CaseMapper;
@@ -129,6 +130,16 @@ public final class TextFunctions {
                       ? Formatting.printf(row)
                       : Formatting.braces(row))
           .fails();
+    }
+    if (in.declares(
+        "format_number",
+        "A number with thousands separators and so many digits after the point.",
+        "format_number(1234567.891, 2)")) {
+      in.add("NUMBER, BIGINT -> VARCHAR")
+          .binds(
+              call ->
+                  call.call(
+                      "format", Arguments.literal("{:,." + call.constant(1) + "f}"), call.get(0)));
     }
     if (in.declares(
         "format_bytes formatreadablesize", "A size in binary units.", "format_bytes(1536)")) {

@@ -196,6 +196,9 @@ public final class TimeFunctions {
                       : call.call(
                           "date_format", call.call("to_timestamp", call.get(0)), call.get(1)));
     }
+    if (in.declares("unix_date", "Days since 1970.", "unix_date(DATE '2024-05-01')")) {
+      in.add("DATE -> INTEGER").longs(row -> row.integer(0)).keepsOrder(0);
+    }
     if (in.declares(
         "make_timestamp_ms timestamp_millis",
         "The timestamp at so many milliseconds since 1970.",
@@ -212,7 +215,7 @@ public final class TimeFunctions {
 
   private static void constructors(Declarations in) {
     if (in.declares(
-        "make_date",
+        "make_date date_from_unix_date",
         "The date with this year, month and day, or so many days after 1970.",
         "make_date(2024, 5, 1)")) {
       in.add("BIGINT, BIGINT, BIGINT -> DATE").longs(row -> date(row).toEpochDay()).fails();

@@ -127,6 +127,24 @@ public final class Moments {
     return (plusMonths(from, months) > to ? months - 1 : months) / unit.months();
   }
 
+  /**
+   * Whole if both fall on one day of the month or on its last, as Spark has it; else to eight
+   * digits.
+   */
+  public static double monthsBetween(long from, long to) {
+    LocalDate first = date(from);
+    LocalDate last = date(to);
+    long months = month(to) - month(from);
+    boolean bothLast =
+        first.getDayOfMonth() == first.lengthOfMonth()
+            && last.getDayOfMonth() == last.lengthOfMonth();
+    if (bothLast || first.getDayOfMonth() == last.getDayOfMonth()) {
+      return (double) months;
+    }
+    long rest = (to - startOfMonth(month(to))) - (from - startOfMonth(month(from)));
+    return Math.rint((months + rest / (31.0 * MICROS_PER_DAY)) * 1e8) / 1e8;
+  }
+
   public static LocalDate date(long clock) {
     return LocalDate.ofEpochDay(Math.floorDiv(clock, MICROS_PER_DAY));
   }
