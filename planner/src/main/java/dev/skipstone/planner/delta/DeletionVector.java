@@ -45,7 +45,7 @@ record DeletionVector(
     try {
       ByteBuffer bytes;
       if (storageType.equals("i")) {
-        bytes = ByteBuffer.wrap(Base85Codec.decodeAlignedBytes(pathOrData));
+        bytes = inline();
       } else {
         String path = path();
         place = "the deletion vector " + path;
@@ -66,6 +66,23 @@ record DeletionVector(
               e instanceof StreamCorruptedException ? e.getMessage() : "its encoding is invalid")
           .causedBy(e);
     }
+  }
+
+  /** Z85 has groups of four bytes. Rust's encoder fills a short last one with leading hashes. */
+  private ByteBuffer inline() {
+    int lastGroup = pathOrData.length() - 5;
+    int missing = 0;
+    while (pathOrData.charAt(lastGroup + missing) == '#') {
+      missing++;
+    }
+    byte[] bytes =
+        Base85Codec.decodeAlignedBytes(
+            pathOrData.substring(0, lastGroup)
+                + "0".repeat(missing)
+                + pathOrData.substring(lastGroup + missing));
+    int lastWord = bytes.length - Integer.BYTES;
+    System.arraycopy(bytes, lastWord + missing, bytes, lastWord, Integer.BYTES - missing);
+    return ByteBuffer.wrap(bytes);
   }
 
   private String path() throws IOException {

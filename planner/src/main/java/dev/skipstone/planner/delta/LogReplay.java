@@ -49,7 +49,9 @@ final class LogReplay {
           new LogFetch(List.copyOf(replay.sidecars), Set.of("add"), log.context())) {
         sidecars.forEach(replay::apply);
       }
-      commits.forEach(replay::apply);
+      for (FileInfo commit : segment.commits()) {
+        replay.applyCommit(commits, commit);
+      }
     }
     return replay.finish(segment.last());
   }
@@ -60,6 +62,21 @@ final class LogReplay {
       fetch.forEach(replay::apply);
     }
     return replay.finish(commits.get(commits.size() - 1));
+  }
+
+  /** A compacted log has no order, and may keep an add beside the remove that cancels it. */
+  private void applyCommit(LogFetch fetch, FileInfo commit) {
+    boolean isCompacted = commit.path().endsWith(".compacted.json");
+    List<Action> removes = new ArrayList<>();
+    fetch.next(
+        action -> {
+          if (isCompacted && action.kind().equals("remove")) {
+            removes.add(action);
+          } else {
+            apply(commit, action);
+          }
+        });
+    removes.forEach(remove -> apply(commit, remove));
   }
 
   private void apply(FileInfo source, Action action) {

@@ -6,6 +6,9 @@ import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.planner.table.ColumnarFileIndex;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each table's latest snapshot, and advances it by the commits that have come since. */
@@ -16,6 +19,11 @@ final class SnapshotCache {
   /** Most of the cache. Past it, decoding columns again costs less than being evicted. */
   private static final long MAX_ENTRY_BYTES = Runtime.getRuntime().maxMemory() / 9 * 2;
 
+  private static final long WAIT_NANOS = 2_000_000;
+
+  /** The tables being loaded from scratch, each with its cache scope. */
+  private static final Set<List<Object>> LOADING = ConcurrentHashMap.newKeySet();
+
   /** An entry remembers what it weighed, since a snapshot grows as columns are decoded. */
   private record Entry(DeltaSnapshot snapshot, int decodedColumns, long retainedBytes)
       implements Cacheable {}
@@ -23,20 +31,40 @@ final class SnapshotCache {
   private SnapshotCache() {}
 
   static DeltaSnapshot latest(DeltaLog log) {
-    Entry cached = find(log, log.root());
-    List<FileInfo> commits = cached == null ? null : log.commitsAfter(cached.snapshot().commit());
-    DeltaSnapshot snapshot;
-    if (cached != null && commits != null && commits.isEmpty()) {
-      snapshot = cached.snapshot();
-    } else if (cached == null
-        || commits == null
-        || commits.size() > MAX_COMMITS_TO_APPLY
-        || cached.snapshot().files().isFragmented()) {
-      snapshot = LogReplay.load(log, log.segment(Optional.empty()));
-    } else {
-      snapshot = LogReplay.advance(log, cached.snapshot(), commits);
+    while (true) {
+      Entry cached = find(log, log.root());
+      List<FileInfo> commits = cached == null ? null : log.commitsAfter(cached.snapshot().commit());
+      if (cached != null && commits != null && commits.isEmpty()) {
+        return keep(log, log.root(), cached, cached.snapshot());
+      }
+      if (cached != null
+          && commits != null
+          && commits.size() <= MAX_COMMITS_TO_APPLY
+          && !cached.snapshot().files().isFragmented()) {
+        return keep(log, log.root(), cached, LogReplay.advance(log, cached.snapshot(), commits));
+      }
+      DeltaSnapshot loaded = loadOrAwait(log);
+      if (loaded != null) {
+        return loaded;
+      }
     }
-    return keep(log, log.root(), cached, snapshot);
+  }
+
+  /** Null after waiting for another statement's load: many loads at once could fill the heap. */
+  private static @Nullable DeltaSnapshot loadOrAwait(DeltaLog log) {
+    List<Object> table = List.of(scope(log), log.root());
+    if (LOADING.add(table)) {
+      try {
+        return keep(log, log.root(), null, LogReplay.load(log, log.segment(Optional.empty())));
+      } finally {
+        LOADING.remove(table);
+      }
+    }
+    while (LOADING.contains(table)) {
+      log.context().checkCancelled();
+      LockSupport.parkNanos(WAIT_NANOS);
+    }
+    return null;
   }
 
   static DeltaSnapshot at(DeltaLog log, long version) {

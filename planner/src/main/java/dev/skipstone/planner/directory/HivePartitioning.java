@@ -72,13 +72,15 @@ record HivePartitioning(List<StoredField> columns, boolean hasFileName) implemen
   @Override
   public @Nullable Object value(StoredField column, Map<String, String> texts) {
     String text = texts.get(column.name());
-    if (text == null
-        || text.equalsIgnoreCase("null")
-        || text.equals("__HIVE_DEFAULT_PARTITION__")) {
+    if (text == null || isNull(text)) {
       return null;
     }
     boolean isPath = hasFileName && column.name().equals(FILE_NAME);
     return ValueText.parse(isPath ? text : FilePaths.decode(text), column.type(), ZoneOffset.UTC);
+  }
+
+  private static boolean isNull(String text) {
+    return text.equalsIgnoreCase("null") || text.equals("__HIVE_DEFAULT_PARTITION__");
   }
 
   private static Map<String, String> directories(FileInfo file) {
@@ -97,7 +99,7 @@ record HivePartitioning(List<StoredField> columns, boolean hasFileName) implemen
   private static DataType typeOf(Set<String> texts) {
     Set<DataType> types = new HashSet<>();
     for (String text : texts) {
-      if (!text.equalsIgnoreCase("null")) {
+      if (!isNull(text)) {
         types.add(typeOf(text));
       }
     }

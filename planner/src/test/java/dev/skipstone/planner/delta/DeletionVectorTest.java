@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipstone.io.Context;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,18 +23,15 @@ class DeletionVectorTest {
 
   @Test
   void readsAVectorByAbsolutePathAndChecksIt() throws IOException {
-    RoaringBitmap rows = RoaringBitmap.bitmapOf(3, 70_000);
-    ByteBuffer bitmap =
-        ByteBuffer.allocate(16 + rows.serializedSizeInBytes()).order(ByteOrder.LITTLE_ENDIAN);
-    rows.serialize(bitmap.putInt(1681511377).putLong(1).putInt(0));
+    byte[] bitmap = portable(RoaringBitmap.bitmapOf(3, 70_000));
     CRC32 checksum = new CRC32();
-    checksum.update(bitmap.array());
-    int size = bitmap.capacity();
+    checksum.update(bitmap);
+    int size = bitmap.length;
     byte[] stored =
         ByteBuffer.allocate(size + 9)
             .put((byte) 1)
             .putInt(size)
-            .put(bitmap.array())
+            .put(bitmap)
             .putInt((int) checksum.getValue())
             .array();
     Path file = Files.write(root.resolve("a b.bin"), stored);
@@ -49,6 +48,21 @@ class DeletionVectorTest {
         .hasMessageContaining(file + ": its checksum is wrong");
     Files.delete(file);
     assertThatThrownBy(() -> vector.load(context)).hasMessageContaining("VACUUM");
+  }
+
+  @Test
+  void readsAnInlineVectorWhoseLastGroupIsShort() {
+    String bitmapOfThree =
+        Base85Codec.encodeBytes(Arrays.copyOf(portable(RoaringBitmap.bitmapOf(3)), 32)) + "##093";
+    assertThat(new DeletionVector("/t", "i", bitmapOfThree, 1, 34, 1).load(context).toArray())
+        .containsExactly(3);
+  }
+
+  private static byte[] portable(RoaringBitmap rows) {
+    ByteBuffer bytes =
+        ByteBuffer.allocate(16 + rows.serializedSizeInBytes()).order(ByteOrder.LITTLE_ENDIAN);
+    rows.serialize(bytes.putInt(1681511377).putLong(1).putInt(0));
+    return bytes.array();
   }
 
   @Test

@@ -119,6 +119,18 @@ class LogReplayTest {
   }
 
   @Test
+  void aRemoveWinsAnywhereInACompactedLog() throws IOException {
+    new LogWriter(root)
+        .commit(PROTOCOL, SCHEMA)
+        .commit(addOf("a", 1), addOf("b", 2))
+        .commit(remove("a"));
+    Files.writeString(
+        root.resolve("_delta_log/%020d.%020d.compacted.json".formatted(1, 2)),
+        String.join("\n", remove("a"), addOf("a", 1), addOf("b", 3)).replace('\'', '"'));
+    assertThat(contents(open(Map.of()))).isEqualTo(Map.of("b", 3L));
+  }
+
+  @Test
   void noticesARecreatedTable() throws IOException {
     LogWriter log =
         new LogWriter(root).commit(PROTOCOL, SCHEMA, addOf("old", 1)).at("2020-01-01T00:00:00Z");
