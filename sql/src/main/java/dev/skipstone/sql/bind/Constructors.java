@@ -19,6 +19,22 @@ final class Constructors {
     return environment.call("named_struct", arguments);
   }
 
+  /**
+   * Two written rows compare as structs do, where null is a value: equal to itself, and the
+   * greatest.
+   */
+  static Expr compareRows(
+      String comparison, List<Expr> left, List<Expr> right, Environment environment) {
+    return switch (comparison) {
+      case "=", Expr.Call.NOT_DISTINCT -> compare(Expr.Call.NOT_DISTINCT, left, right, environment);
+      case "<>" -> environment.call("not", compareRows("=", left, right, environment));
+      default ->
+          environment.call(
+              comparison, environment.call("row", left), environment.call("row", right));
+    };
+  }
+
+  /** Compares as the SQL standard does, where null is unknown. */
   static Expr compare(
       String comparison, List<Expr> left, List<Expr> right, Environment environment) {
     if (left.size() != right.size()) {

@@ -150,7 +150,7 @@ final class Expressions {
     if (Form.ROW.matches(form.operand(0))
         && COMPARISONS.contains(form.name())
         && Form.ROW.matches(form.operand(1))) {
-      return Constructors.compare(
+      return Constructors.compareRows(
           form.name(), members(form.operand(0)), members(form.operand(1)), environment);
     }
     return environment.call(form.name(), bindAll(form.operands()));
@@ -178,7 +178,7 @@ final class Expressions {
     List<Expr> row = members(form.operand(0));
     List<Expr> matches = new ArrayList<>();
     for (SqlNode candidate : candidates) {
-      matches.add(Constructors.compare("=", row, members(candidate), environment));
+      matches.add(Constructors.compareRows("=", row, members(candidate), environment));
     }
     return Expr.or(matches);
   }

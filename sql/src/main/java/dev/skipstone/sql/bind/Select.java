@@ -257,9 +257,15 @@ final class Select {
   }
 
   private Expr outputOrExpression(SqlNode node, String clause) {
+    // A set operation has no tables left, so there t.a can only mean its column a.
+    boolean byName =
+        node instanceof SqlIdentifier name
+            && (name.names.size() == 1
+                || (select.form() == Form.SET_OPERATION
+                    && expressions.identifiers().find(name.names) == null));
     Expr item =
-        node instanceof SqlIdentifier name && name.names.size() == 1
-            ? itemNamed(name.names.get(0))
+        byName && node instanceof SqlIdentifier name
+            ? itemNamed(name.names.get(name.names.size() - 1))
             : itemAt(node, clause);
     return item == null ? expressions.bind(node) : item;
   }

@@ -109,7 +109,7 @@ public final class SqlText {
                     && inner.name().equals("is_null")
                 ? first.substring(0, first.length() - "NULL)".length()) + "NOT NULL)"
                 : "(NOT " + first + ")";
-        default -> symbol + "(" + first + ")";
+        default -> "(" + symbol + "(" + first + "))";
       };
     }
     StringJoiner text = new StringJoiner(" " + symbol + " ", "(", ")").add(first);
