@@ -47,7 +47,11 @@ public final class Demo implements Command {
     for (Step step : Step.TOUR) {
       shell.print("\n" + ++number + ". " + step.title());
       for (String sql : step.statements()) {
-        shell.print("\n" + sql.replaceAll(" (FROM|WHERE|GROUP BY|ORDER BY) ", "\n$1 ") + ";");
+        shell.print(
+            "\n"
+                + sql.replaceAll(" (FROM|WHERE|GROUP BY|ORDER BY) ", "\n$1 ")
+                    .replace(" AND ", "\n  AND ")
+                + ";");
         // A view would outlive the demo in the user's catalog, and might replace one of theirs.
         shell.show(
             sql.replace(" FROM events", " FROM " + table).replace(" ON events", " ON " + quoted));

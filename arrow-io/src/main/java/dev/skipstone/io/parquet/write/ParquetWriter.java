@@ -109,10 +109,6 @@ public final class ParquetWriter implements AutoCloseable {
         out.write(page.header());
         out.write(page.body());
       }
-      if (chunk.bloom() != null) {
-        context.memory().reserve(chunk.bloom().length, "the bloom filters of a Parquet file");
-        bloomBytes += chunk.bloom().length;
-      }
       if (leaf.maxRepetition() == 0) {
         statistics.merge(leaf.path(), chunk.statistics(), ColumnStatistics::plus);
       }
@@ -125,6 +121,15 @@ public final class ParquetWriter implements AutoCloseable {
             .setFile_offset(start)
             .setTotal_compressed_size(out.position() - start));
     rows += group.rows();
+    long more =
+        group.chunks().stream()
+            .mapToLong(chunk -> chunk.bloom() == null ? 0 : chunk.bloom().length)
+            .sum();
+    if (context.memory().tryReserve(more)) {
+      bloomBytes += more;
+    } else {
+      writeBlooms();
+    }
   }
 
   /** The size of the row groups so far, with their bloom filters. */
@@ -137,8 +142,8 @@ public final class ParquetWriter implements AutoCloseable {
     if (ownEncoder != null) {
       ownEncoder.flush();
     }
+    writeBlooms();
     try {
-      writeBlooms();
       writePageIndexes();
       writeFooter();
     } catch (IOException e) {
@@ -147,31 +152,45 @@ public final class ParquetWriter implements AutoCloseable {
     return new WrittenFile(out.commit(), rows, statistics);
   }
 
-  /** One column's filters lie together, so that a lookup fetches them in one read. */
-  private void writeBlooms() throws IOException {
+  /** Filters are held back while memory allows, so that a lookup finds one column's in one read. */
+  private void writeBlooms() {
     int leaves = schema.leaves().size();
     for (int leaf = 0; leaf < leaves; leaf++) {
       for (int i = leaf; i < chunks.size(); i += leaves) {
-        byte[] bits = chunks.get(i).bloom();
-        if (bits != null) {
+        ChunkMetadata chunk = chunks.get(i);
+        if (chunk.bloom() != null) {
           long start = out.position();
-          Util.writeBloomFilterHeader(
-              new BloomFilterHeader(
-                  bits.length,
-                  BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
-                  BloomFilterHash.XXHASH(new XxHash()),
-                  BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
-              out);
-          out.write(bits);
-          chunks
-              .get(i)
+          writeBloom(chunk.bloom());
+          chunk
               .footer()
               .getMeta_data()
               .setBloom_filter_offset(start)
               .setBloom_filter_length(lengthSince(start));
+          chunks.set(i, new ChunkMetadata(chunk.footer(), chunk.bounds(), chunk.offsets(), null));
         }
       }
     }
+    releaseBlooms();
+  }
+
+  private void writeBloom(byte[] bits) {
+    try {
+      Util.writeBloomFilterHeader(
+          new BloomFilterHeader(
+              bits.length,
+              BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
+              BloomFilterHash.XXHASH(new XxHash()),
+              BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
+          out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    out.write(bits);
+  }
+
+  private void releaseBlooms() {
+    context.memory().release(bloomBytes);
+    bloomBytes = 0;
   }
 
   private void writePageIndexes() throws IOException {
@@ -215,8 +234,7 @@ public final class ParquetWriter implements AutoCloseable {
     if (ownEncoder != null) {
       ownEncoder.close();
     }
-    context.memory().release(bloomBytes);
-    bloomBytes = 0;
+    releaseBlooms();
     out.close();
   }
 }

@@ -2,6 +2,7 @@ package dev.skipstone.planner.delta.write;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.planner.commit.Committer;
@@ -13,6 +14,7 @@ import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableFormat;
 import dev.skipstone.planner.table.TableRef;
 import io.delta.kernel.TableManager;
+import io.delta.kernel.exceptions.KernelEngineException;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.internal.SnapshotImpl;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +73,10 @@ public final class DeltaCommitter implements Committer {
       var unused =
           snapshot.getSchema(); // Parsed lazily, and it may hold a type that Kernel refuses.
       return snapshot;
-    } catch (KernelException e) {
+    } catch (KernelException | KernelEngineException e) {
+      if (e.getCause() instanceof SkipstoneException known) {
+        throw known;
+      }
       throw ErrorCode.UNSUPPORTED
           .error("Cannot write to %s: %s", location, e.getMessage())
           .causedBy(e);
