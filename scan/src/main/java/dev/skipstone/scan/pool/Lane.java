@@ -12,6 +12,11 @@ interface Lane extends AutoCloseable {
 
   Next step();
 
+  /** See {@link Sink#wantsHeadStart}. */
+  default boolean wantsHeadStart() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

@@ -7,6 +7,13 @@ public interface Sink {
   /** Takes a borrowed batch, which is never empty. */
   void accept(Batch batch);
 
+  /**
+   * Whether the first worker should go on alone for now, as what it finds may spare others work.
+   */
+  default boolean wantsHeadStart() {
+    return false;
+  }
+
   /** Called after the last batch, still in parallel with the other sinks. Not called on failure. */
   default void finish() {}
 }

@@ -17,6 +17,8 @@ import java.util.function.Supplier;
  * method returns or throws, no worker is still running.
  */
 public final class Workers {
+  private static final int MOST_STEPS_ALONE = 8;
+
   private Workers() {}
 
   /** The most threads that the statement computes on. */
@@ -73,8 +75,13 @@ public final class Workers {
   private static void run(int parallelism, Context context, Supplier<Lane> newLane) {
     try (Lane own = newLane.get();
         Crew crew = new Crew(context, newLane)) {
-      crew.start(Math.max(0, Math.min(parallelism, threads(context)) - 1));
+      int helpers = Math.min(parallelism, threads(context)) - 1;
+      int steps = 0;
       do {
+        if (helpers > 0 && (steps++ == MOST_STEPS_ALONE || !own.wantsHeadStart())) {
+          crew.start(helpers);
+          helpers = 0;
+        }
         crew.check();
       } while (own.step() != Lane.Next.DONE);
       while (crew.help(() -> false)) {
@@ -95,6 +102,11 @@ public final class Workers {
         sink.accept(batch);
       }
       return Next.CONTINUE;
+    }
+
+    @Override
+    public boolean wantsHeadStart() {
+      return sink.wantsHeadStart();
     }
 
     @Override

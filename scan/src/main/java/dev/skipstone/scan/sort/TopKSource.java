@@ -20,11 +20,12 @@ import dev.skipstone.scan.pool.Sink;
 import dev.skipstone.scan.pool.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first rows of an ORDER BY. Each worker keeps its best rows, and all share the earliest row
- * that is known to be the last one needed or worse. The scans below skip by it too.
+ * The first rows of an ORDER BY. Workers keep the best rows, and all share the earliest row that is
+ * known to be the last one needed or worse. The scans below skip by it too.
  */
 public final class TopKSource extends BlockingSource {
   /**
@@ -39,7 +40,9 @@ public final class TopKSource extends BlockingSource {
   private final RowOrder.Key leading;
   private final int wanted;
   private final Context context;
-  private final List<Best> workers = new ArrayList<>();
+  private final List<Best> buffers = new ArrayList<>();
+  private final ReentrantLock sharedLock = new ReentrantLock();
+  private final Best shared;
   private volatile @Nullable Cutoff cutoff;
 
   /** A row, with the first of its {@link SortWords}. */
@@ -56,6 +59,7 @@ public final class TopKSource extends BlockingSource {
     this.leading = order.keys().get(0);
     this.wanted = wanted;
     this.context = operators.context();
+    this.shared = new Best();
     Plan below = sort.input();
     while (below instanceof Plan.Project project) {
       below = project.input();
@@ -78,13 +82,12 @@ public final class TopKSource extends BlockingSource {
 
   @Override
   protected BatchSource prepare() {
-    Workers.drain(input, context, this::newWorker);
-    Best all = workers.get(0);
-    for (Best other : workers.subList(1, workers.size())) {
-      all.rows.appendAll(other.rows.build());
+    Workers.drain(input, context, Worker::new);
+    for (Best other : buffers.subList(1, buffers.size())) {
+      shared.rows.appendAll(other.rows.build());
     }
     List<Batch> batches = new ArrayList<>();
-    for (Slice slice : all.best().split(Batch.MAX_ROWS)) {
+    for (Slice slice : shared.best().split(Batch.MAX_ROWS)) {
       batches.add(slice.copy(types));
     }
     return BatchSource.serial(() -> BatchReader.of(batches));
@@ -92,14 +95,7 @@ public final class TopKSource extends BlockingSource {
 
   @Override
   protected void release() {
-    workers.forEach(worker -> worker.memory.close());
-    workers.clear();
-  }
-
-  private Best newWorker() {
-    Best worker = new Best();
-    workers.add(worker);
-    return worker;
+    buffers.forEach(buffer -> buffer.memory.close());
   }
 
   private synchronized void tighten(Batch row) {
@@ -132,14 +128,17 @@ public final class TopKSource extends BlockingSource {
     }
   }
 
-  private final class Best implements Sink {
-    final Reservation memory = new Reservation(context.memory(), "ORDER BY with LIMIT");
-    BatchBuilder rows = new BatchBuilder(types);
-    private BatchBuilder spare = new BatchBuilder(types);
+  private final class Worker implements Sink {
+    private final Best own = new Best();
     private long[] words = new long[0];
     private long[] selectable = new long[0];
     private int[] candidates = new int[0];
-    private int trimAt = wanted;
+
+    /** The first cutoff often rules out every other file. */
+    @Override
+    public boolean wantsHeadStart() {
+      return cutoff == null && !scans.isEmpty();
+    }
 
     @Override
     public void accept(Batch batch) {
@@ -150,19 +149,22 @@ public final class TopKSource extends BlockingSource {
       }
       SortWords.fillLeading(batch, leading, words);
       int count = beforeCutoff(batch);
-      if (count == 0) {
-        return;
+      if (count > 0) {
+        keep(batch, count > wanted ? bestOfBatch(batch, count) : count);
       }
-      rows.append(batch, candidates, 0, count > wanted ? bestOfBatch(batch, count) : count);
-      if (rows.size() >= trimAt) {
-        trim();
-      }
-      memory.resize(rows.retainedBytes() + spare.retainedBytes());
     }
 
-    Slice best() {
-      Batch all = rows.build();
-      return new Slice(all, order.sort(all), 0, Math.min(wanted, all.size()));
+    /** One buffer for all gives the tightest cutoff, but no worker waits for it. */
+    private void keep(Batch batch, int count) {
+      if (sharedLock.tryLock()) {
+        try {
+          shared.add(batch, candidates, count);
+        } finally {
+          sharedLock.unlock();
+        }
+      } else {
+        own.add(batch, candidates, count);
+      }
     }
 
     private int beforeCutoff(Batch batch) {
@@ -195,6 +197,31 @@ public final class TopKSource extends BlockingSource {
         order.sort(batch, candidates, kept);
       }
       return wanted;
+    }
+  }
+
+  /** Rows that may be among the first. */
+  private final class Best {
+    final Reservation memory = new Reservation(context.memory(), "ORDER BY with LIMIT");
+    BatchBuilder rows = new BatchBuilder(types);
+    private BatchBuilder spare = new BatchBuilder(types);
+    private int trimAt = wanted;
+
+    Best() {
+      buffers.add(this);
+    }
+
+    void add(Batch batch, int[] chosen, int count) {
+      rows.append(batch, chosen, 0, count);
+      if (rows.size() >= trimAt) {
+        trim();
+      }
+      memory.resize(rows.retainedBytes() + spare.retainedBytes());
+    }
+
+    Slice best() {
+      Batch all = rows.build();
+      return new Slice(all, order.sort(all), 0, Math.min(wanted, all.size()));
     }
 
     private void trim() {

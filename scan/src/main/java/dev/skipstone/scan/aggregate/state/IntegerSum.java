@@ -77,13 +77,10 @@ final class IntegerSum extends Sum {
       totals[b] += second;
       totals[c] += third;
       totals[d] += fourth;
-      bits |= magnitude(first) | magnitude(second) | magnitude(third) | magnitude(fourth);
+      bits |= (first ^ (first >> 63)) | (second ^ (second >> 63));
+      bits |= (third ^ (third >> 63)) | (fourth ^ (fourth >> 63));
     }
     return bits;
-  }
-
-  private static long magnitude(long value) {
-    return value ^ (value >> 63);
   }
 
   @Override
