@@ -57,6 +57,10 @@ public final class Functions {
                   ? " Use epoch for seconds since 1970, or epoch_ms for milliseconds."
                   : " Convert the value with a function, or through VARCHAR.");
     }
+    if (value instanceof Call call && call.function().equals("error")) {
+      return new Call(
+          call.function(), call.children(), type); // It has no value, so any type will do.
+    }
     if (!exists || from == DataType.Primitive.NULL) {
       return new Literal(null, type);
     }

@@ -190,6 +190,20 @@ class EvaluatorTest {
   }
 
   @Test
+  void aBranchThatCallsErrorFailsOnlyWhenTaken() {
+    Evaluator checked =
+        Evaluator.compile(
+            call("if", call(">", number, literal(1)), call("error", literal("too many")), number),
+            List.of(number),
+            context);
+    assertThat(values(checked.evaluate(new Batch(List.of(Vector.of(BIGINT, List.of(1L))), 1))))
+        .containsExactly(1L);
+    assertThatThrownBy(
+            () -> checked.evaluate(new Batch(List.of(Vector.of(BIGINT, List.of(1L, 2L))), 2)))
+        .hasMessage("too many");
+  }
+
+  @Test
   void mistakesGetHelp() {
     assertThatThrownBy(() -> call("lowr", text)).hasMessageContaining("Did you mean lower?");
     assertThatThrownBy(() -> call("lower", number))
