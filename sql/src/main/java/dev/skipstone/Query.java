@@ -124,7 +124,9 @@ public final class Query {
     return run == null ? 0 : run.context().progress();
   }
 
-  private Request request(Context context, @Nullable Object[] parameters) {
+  private Request request(Context context, @Nullable Object @Nullable [] given) {
+    // Java passes a lone null as the array itself.
+    @Nullable Object[] parameters = given == null ? new Object[1] : given;
     if (parameters.length != parameterCount()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "The statement has %s, and got %s. Give one for each ?.",

@@ -99,7 +99,10 @@ public final class Skipstone implements AutoCloseable {
     }
   }
 
-  /** A query of a named table, or of the table at a path, that needs no SQL. */
+  /**
+   * A query of a named table, or of the table at a path, that needs no SQL. A view that is just one
+   * table stands for the version that it reads now.
+   */
   public TableQuery table(String nameOrPath) {
     Context context = newContext();
     return TableQuery.of(Failures.explained(() -> find(nameOrPath, context)), context.settings());

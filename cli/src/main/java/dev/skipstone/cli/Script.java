@@ -84,6 +84,7 @@ public final class Script {
     int firstLine = 1;
     int number = 0;
     int checkAt = 0;
+    boolean mayEnd = false;
     try {
       for (String line;
           !hasStopped()
@@ -98,9 +99,11 @@ public final class Script {
         } else {
           pending.append(line);
           // While more is at hand, look only as the text doubles, so that the work stays linear.
-          if (line.indexOf(';') < 0 || (pending.length() < checkAt && text.ready())) {
+          mayEnd |= line.indexOf(';') >= 0;
+          if (!mayEnd || (pending.length() < checkAt && text.ready())) {
             continue;
           }
+          mayEnd = false;
           if (!isComplete(pending.toString())) {
             checkAt = 2 * pending.length();
             continue;

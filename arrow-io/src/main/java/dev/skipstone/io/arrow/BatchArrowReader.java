@@ -48,7 +48,8 @@ public final class BatchArrowReader extends ArrowReader {
 
   @Override
   public boolean loadNextBatch() throws IOException {
-    prepareLoadNextBatch();
+    // Unlike prepareLoadNextBatch, this leaves the lengths of retained buffers as they are.
+    getVectorSchemaRoot().clear();
     for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
       if (batch.size() > 0) {
         var exported = export.export(batch);

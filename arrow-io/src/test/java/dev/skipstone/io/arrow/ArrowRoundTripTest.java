@@ -110,7 +110,9 @@ class ArrowRoundTripTest {
     try (allocator;
         var kept = new VectorUnloader(reader.getVectorSchemaRoot()).getRecordBatch();
         var root = VectorSchemaRoot.create(ArrowTypes.schema(columns), allocator)) {
+      reader.loadNextBatch();
       reader.close();
+      assertThat(kept.getBuffers().get(2).readableBytes()).isEqualTo(3);
       new VectorLoader(root).load(kept);
       assertThat(root.getVector(0)).hasToString("[ab, c]");
     }

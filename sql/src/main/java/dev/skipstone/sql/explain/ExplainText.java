@@ -51,6 +51,10 @@ public final class ExplainText {
             });
     String planning = "planned in " + Figures.time(Duration.ofNanos(report.planningNanos()));
     if (ran) {
+      long unneeded = Explanation.remaining(report).bytes() - report.read().bytes();
+      if (unneeded > 0) { // Other columns, and metadata that was cached or of no use.
+        row("- not needed", "", "", "", Figures.bytes(unneeded));
+      }
       amount("= read", report.read());
       lines.add(
           "kept "

@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 
 /** Tells which SQL text must stay out of history and messages, also if it does not parse. */
 public final class Secrets {
-  private static final String GAP = "(?:\\s|--[^\\n]*+|/\\*.*?\\*/)*+";
+  /** Bounded, so that hostile text cannot make the search quadratic. */
+  private static final String GAP = "(?:\\s|--[^\\n]{0,999}+|/\\*.{0,999}?\\*/){0,999}+";
+
   private static final Pattern SET =
       Pattern.compile(
           "(?is)(?:^|;)" + GAP + "set\\b" + GAP + "(?:(?:session|global)\\s+)?[\"`]?(\\w+)");
@@ -18,7 +20,7 @@ public final class Secrets {
       Pattern.compile(
           "(?is)(?:^|;)"
               + GAP
-              + "(?:attach\\b[^(]*+\\(|create\\s[\\w\\s]{0,30}\\bsecret\\b)|://[^/\\s'@:]*+:[^/\\s'@]++@");
+              + "(?:attach\\b[^(]{0,9999}+\\(|create\\s[\\w\\s]{0,30}\\bsecret\\b)|://[^/\\s'@:]*+:[^/\\s'@]++@");
 
   private Secrets() {}
 
