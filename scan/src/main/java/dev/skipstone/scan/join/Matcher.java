@@ -3,11 +3,8 @@ package dev.skipstone.scan.join;
 import dev.skipstone.io.Context;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.planner.expr.Expr;
-import dev.skipstone.planner.expr.Expr.Column;
-import dev.skipstone.scan.eval.RowFilter;
 import dev.skipstone.scan.exec.Columns;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +20,12 @@ final class Matcher {
   final Pairs pairs = new Pairs();
 
   private final RowChains chains;
-  private final Batch build;
+
   private final Context context;
   private final KeyIndex.Finder finder;
   private final int[] keyPositions;
   private final int[] nullPositions;
-  private final @Nullable RowFilter residual;
-  private final PairColumns residualColumns;
-  private final int[] passed;
+  private final @Nullable Residual residual;
 
   /** The probe rows with candidates left, and the next candidate of each. */
   private int[] waiting = new int[Batch.MAX_ROWS];
@@ -45,18 +40,16 @@ final class Matcher {
 
   Matcher(JoinShape shape, RowChains chains, Batch build, Context context) {
     Expr condition = chains.search.residual();
-    List<Column> used = List.copyOf(condition.columns());
+
     this.chains = chains;
-    this.build = build;
+
     this.context = context;
     this.finder = chains.index.newFinder();
     this.keyPositions = Columns.positions(chains.search.probeKeys(), shape.probeColumns);
     this.nullPositions = Columns.positions(chains.search.probeNulls(), shape.probeColumns);
     this.residual =
-        condition.equals(Expr.Literal.TRUE) ? null : RowFilter.compile(condition, used, context);
-    this.residualColumns = new PairColumns(shape, used);
+        condition.equals(Expr.Literal.TRUE) ? null : new Residual(condition, shape, build, context);
     this.lasts = chains.bands == null ? null : new int[Batch.MAX_ROWS];
-    this.passed = new int[residual == null ? 0 : Batch.MAX_ROWS];
   }
 
   void start(Batch batch) {
@@ -130,7 +123,7 @@ final class Matcher {
       takeCandidates(quota, settledProbe, settledBuild);
     }
     if (residual != null && pairs.count > 0) {
-      pairs.keep(passed, residual.select(residualColumns.of(probe, build, pairs), passed));
+      residual.filter(probe, pairs);
     }
     return true;
   }

@@ -37,7 +37,7 @@ final class ColumnPruning {
       return supplies.isEmpty() ? expression : Exprs.substitute(expression, supplies);
     }
 
-    /** Without the columns that only served below, for a parent that would store them. */
+    /** Without the columns that only served below, for a parent that would copy them. */
     Plan narrowedTo(Collection<Expr> wanted) {
       Set<Column> needed = new HashSet<>();
       wanted.forEach(access -> needed.add(Exprs.rootOf(translate(access))));
@@ -71,8 +71,9 @@ final class ColumnPruning {
       return visit(node, wanted);
     }
     boolean passesColumns = !(node instanceof Plan.Aggregate || node instanceof Plan.Expand);
-    boolean storesRows =
-        node instanceof Plan.Join
+    boolean copiesRows =
+        node instanceof Plan.Filter
+            || node instanceof Plan.Join
             || node instanceof Plan.Sort
             || node instanceof Plan.Window
             || node instanceof Plan.Retain;
@@ -86,7 +87,7 @@ final class ColumnPruning {
       below.removeIf(access -> !available.contains(Exprs.rootOf(access)));
       Pruned pruned = visit(input, below);
       below.forEach(access -> copySupply(access, pruned.supplies, supplies));
-      inputs.add(storesRows ? pruned.narrowedTo(below) : pruned.plan);
+      inputs.add(copiesRows ? pruned.narrowedTo(below) : pruned.plan);
     }
     Plan rebuilt =
         Plans.rebuild(node, inputs, expression -> Exprs.substitute(expression, supplies));
@@ -95,7 +96,9 @@ final class ColumnPruning {
     } else if (!passesColumns) {
       supplies.clear();
     }
-    return new Pruned(rebuilt, supplies);
+    Pruned result = new Pruned(rebuilt, supplies);
+    // A list repeated for each of its elements is quadratic in size.
+    return node instanceof Plan.Unnest ? new Pruned(result.narrowedTo(wanted), supplies) : result;
   }
 
   /** Copies the entry that translating the access would use, if there is one. */

@@ -156,7 +156,7 @@ public final class Exprs {
   }
 
   /** Computes the parts that have become constant. A part that fails is left to fail when run. */
-  static Expr fold(Expr expression, Context context) {
+  public static Expr fold(Expr expression, Context context) {
     return expression.rewrite(
         node -> {
           if (node.children().isEmpty()

@@ -96,6 +96,7 @@ class JoinTest {
         "SELECT count(*), sum(b.id) FROM part a JOIN (SELECT * FROM big WHERE id < 300) b ON a.k BETWEEN b.k AND b.k + 3",
         "SELECT count(*), sum(b.id) FROM big a JOIN (SELECT id, id * 30 AS low, id * 30 + d * 3 AS high FROM part) b ON a.id >= low AND a.id < high",
         "SELECT count(*), count(b.id) FROM part a LEFT JOIN part b ON a.d = b.d AND b.t > a.t AND b.t <= a.t + INTERVAL 90 MINUTE AND a.k > b.k",
+        "SELECT p, count(id) FROM big RIGHT JOIN (VALUES ('key12%'), ('%99_'), ('none'), (NULL)) v(p) ON s LIKE p GROUP BY p",
         "SELECT m, count(*) FROM (SELECT k IN (SELECT k + 2500 FROM part) AS m FROM big) GROUP BY m",
         "SELECT m, count(*) FROM (SELECT k IN (SELECT id * 2 FROM big) AS m FROM part) GROUP BY m",
         "SELECT m, count(*) FROM (SELECT k IN (SELECT k FROM big b WHERE b.s = a.s AND b.id > 9000) AS m FROM part a) GROUP BY m",
