@@ -106,6 +106,16 @@ class ColumnTypesTest {
   }
 
   @Test
+  void tellsColumnsOfOneNameApart() throws Exception {
+    Path file = duckDb("SELECT 1 AS a, 2 AS b, 3 AS a_1", "");
+    TestFiles.editFooter(file, footer -> footer.getSchema().get(2).setName("a"));
+    try (ParquetFile open = TestFiles.open(file)) {
+      assertThat(open.schema()).extracting(StoredField::name).containsExactly("a", "a_2", "a_1");
+      assertThat(TestFiles.readAll(open, ColumnPath.of(open.schema().get(1)))).containsExactly(2L);
+    }
+  }
+
+  @Test
   void keepsTheShapeOfStructsWhoseFieldsAreAllAbsent() throws SQLException {
     Path file = duckDb("FROM (VALUES ([{old: 1}, NULL]), (NULL), ([])) t(x)", "");
     DataType type =

@@ -6,8 +6,12 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.io.type.StoredField;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -125,8 +129,21 @@ public final class Schema {
   private Node struct(Group group, Node.Levels levels) {
     List<Node> children = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    group.members.forEach(member -> taken.add(member.element.getName()));
+    Map<String, Integer> suffixes = new HashMap<>();
     for (Group member : group.members) {
       Node child = field(member, levels);
+      if (suffixes.putIfAbsent(child.name(), 0)
+          != null) { // Fields are found by name, so a twin needs its own.
+        String name = child.name();
+        while (!taken.add(name)) {
+          name = child.name() + "_" + suffixes.merge(child.name(), 1, Integer::sum);
+        }
+        child =
+            new Node(
+                name, child.id(), child.type(), child.levels(), child.children(), child.leaf());
+      }
       children.add(child);
       fields.add(new Field(child.name(), child.type()));
     }
