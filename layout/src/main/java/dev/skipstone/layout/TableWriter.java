@@ -18,6 +18,7 @@ import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableRef;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,7 @@ public final class TableWriter {
 
   /** Writes rows whose columns match the table's by name and kind, and returns how many. */
   public long write(List<Field> columns, BatchSource rows) {
-    return run("WRITE", columns, rows, false);
+    return run("WRITE", columns, Set.of(), rows, false);
   }
 
   /** Writes all batches of a stream, which stays open. */
@@ -73,22 +74,33 @@ public final class TableWriter {
 
   /** Like {@link #write}, but casts values as SQL's INSERT does, such as text to a date. */
   public long insert(List<Field> columns, BatchSource rows) {
-    return run("WRITE", columns, rows, true);
+    return run("WRITE", columns, Set.of(), rows, true);
   }
 
-  /** Like {@link #write}, for CREATE TABLE. Without rows, the table is empty. */
-  public long create(List<Field> columns, @Nullable BatchSource rows) {
-    String name = spec.mode() == Mode.REPLACE ? "CREATE OR REPLACE TABLE" : "CREATE TABLE";
-    return rows == null
-        ? run(name, columns, BatchSource.serial(() -> () -> null), false)
-        : run(name + " AS SELECT", columns, rows, false);
+  /** Like {@link #write}, for CREATE TABLE AS. */
+  public long create(List<Field> columns, BatchSource rows) {
+    return run(createName() + " AS SELECT", columns, Set.of(), rows, false);
   }
 
-  private long run(String operation, List<Field> columns, BatchSource source, boolean castsFreely) {
+  /** Creates a table without rows, in which the columns named in {@code notNull} are NOT NULL. */
+  public void createEmpty(List<Field> columns, Set<String> notNull) {
+    run(createName(), columns, notNull, BatchSource.serial(() -> () -> null), false);
+  }
+
+  private String createName() {
+    return spec.mode() == Mode.REPLACE ? "CREATE OR REPLACE TABLE" : "CREATE TABLE";
+  }
+
+  private long run(
+      String operation,
+      List<Field> columns,
+      Set<String> notNull,
+      BatchSource source,
+      boolean castsFreely) {
     if (existing != null && spec.mode() == Mode.IGNORE) {
       return 0;
     }
-    try (Transaction transaction = begin(operation, columns)) {
+    try (Transaction transaction = begin(operation, columns, notNull)) {
       FileSettings settings =
           FileSettings.of(transaction, context)
               .with(
@@ -109,13 +121,16 @@ public final class TableWriter {
     }
   }
 
-  private Transaction begin(String name, List<Field> columns) {
+  private Transaction begin(String name, List<Field> columns, Set<String> notNull) {
     if (existing == null || spec.mode() == Mode.REPLACE) {
       Map<String, String> properties =
           FileSettings.remember(spec.properties(), spec.compression(), spec.bloomFilterColumns());
       return committer.create(
           spec.location(),
-          new TableDefinition(StoredField.of(columns), spec.partitionBy(), properties),
+          new TableDefinition(
+              columns.stream().map(column -> declared(column, notNull)).toList(),
+              spec.partitionBy(),
+              properties),
           existing,
           operation(name, spec.partitionBy()),
           context);
@@ -128,6 +143,17 @@ public final class TableWriter {
           spec.partitionBy(), existing.location(), partitionBy);
     }
     return committer.change(existing, operation(name, partitionBy), context);
+  }
+
+  private static StoredField declared(Field column, Set<String> notNull) {
+    return new StoredField(
+        column.name(),
+        column.type(),
+        column.name(),
+        StoredField.NO_ID,
+        !notNull.contains(column.name()),
+        StoredField.of(column.type().children()),
+        Map.of());
   }
 
   private Operation operation(String name, List<String> partitionBy) {

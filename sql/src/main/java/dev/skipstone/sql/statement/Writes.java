@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +96,8 @@ final class Writes {
             context);
     Outcome outcome;
     if (create.query() == null) {
-      outcome = Outcome.changed(writer.create(create.columns(), null));
+      writer.createEmpty(create.columns(), Set.of());
+      outcome = Outcome.done();
     } else if (create.columns().isEmpty()) {
       try (Outcome source = request.query(create.query())) {
         outcome = Outcome.changed(writer.create(source.columns(), source.source())).fedBy(source);

@@ -85,6 +85,7 @@ class WriteTest extends Scratch {
       1 AS a, 2 AS day                     | , PARTITION_BY (dai)            | Did you mean day?
       1 AS a                               | , PARTITION_BY (a)              | every column
       1 AS a, '' AS b                      | , PARTITION_BY (b)              | empty string
+      1 AS a, 'infinity'::TIMESTAMP AS b   | , PARTITION_BY (b)              | 1 to 9999
       1 AS a                               | , COMPRESSION lzo               | snappy
       1 AS a                               | , BLOOM_FILTER_COLUMNS (z)      | bloom filter for z
       1 AS a                               | , MODE 'merge'                  | 'append'

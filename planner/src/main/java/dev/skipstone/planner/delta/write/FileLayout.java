@@ -103,6 +103,11 @@ final class FileLayout {
     if (value instanceof Double number) {
       return type == Primitive.FLOAT ? Float.toString(number.floatValue()) : number.toString();
     }
+    if ((type.isTimestamp() || type == Primitive.DATE) && !LogDates.canSpell((Long) value, type)) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Cannot write %s to the partition column %s: Delta's years run from 1 to 9999. Filter such rows out, or make the value null.",
+          ValueText.format(value, type, ZoneOffset.UTC), column.name());
+    }
     if (type.isTimestamp()) {
       return (type == Primitive.TIMESTAMP ? CLOCK : INSTANT)
           .format(Timestamps.toDateTime((Long) value));

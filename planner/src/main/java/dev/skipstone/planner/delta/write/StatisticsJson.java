@@ -9,7 +9,6 @@ import dev.skipstone.io.type.Bytes;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
-import dev.skipstone.io.type.Interval;
 import dev.skipstone.io.type.Timestamps;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -25,8 +24,6 @@ final class StatisticsJson {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final DateTimeFormatter MILLISECONDS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT);
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 30).toEpochDay();
   private static final int STRING_BYTES = 32;
 
   private StatisticsJson() {}
@@ -78,11 +75,10 @@ final class StatisticsJson {
                   ? ShortBounds.upper((Bytes) value, STRING_BYTES, true)
                   : ShortBounds.lower((Bytes) value, STRING_BYTES, true));
       case DATE ->
-          hasFourDigitYear((Long) value)
+          LogDates.canSpell((Long) value, type)
               ? NODES.textNode(LocalDate.ofEpochDay((Long) value).toString())
               : null;
-      case TIMESTAMP -> timestamp((Long) value, isMax, "");
-      case TIMESTAMPTZ -> timestamp((Long) value, isMax, "Z");
+      case TIMESTAMP, TIMESTAMPTZ -> timestamp((Long) value, isMax, type);
       case BLOB, NULL, TIME, INTERVAL -> null;
     };
   }
@@ -95,14 +91,11 @@ final class StatisticsJson {
   }
 
   /** Rounded outwards, since not every reader allows for a maximum that was cut to milliseconds. */
-  private static @Nullable JsonNode timestamp(long micros, boolean isMax, String zone) {
-    return hasFourDigitYear(Math.floorDiv(micros, Interval.MICROS_PER_DAY))
+  private static @Nullable JsonNode timestamp(long micros, boolean isMax, DataType type) {
+    return LogDates.canSpell(micros, type) && LogDates.canSpell(micros + 999, type)
         ? NODES.textNode(
-            MILLISECONDS.format(Timestamps.toDateTime(isMax ? micros + 999 : micros)) + zone)
+            MILLISECONDS.format(Timestamps.toDateTime(isMax ? micros + 999 : micros))
+                + (type == Primitive.TIMESTAMPTZ ? "Z" : ""))
         : null;
-  }
-
-  private static boolean hasFourDigitYear(long day) {
-    return day >= FIRST_DAY && day <= LAST_DAY;
   }
 }
