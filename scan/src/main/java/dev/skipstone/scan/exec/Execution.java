@@ -18,6 +18,7 @@ public final class Execution implements BatchReader {
   private final Operators operators;
   private final BatchSource source;
   private @Nullable BatchReader rows;
+  private @Nullable RuntimeException failure;
   private boolean closed;
 
   private Execution(Plan plan, Context context) {
@@ -50,6 +51,9 @@ public final class Execution implements BatchReader {
   /** Never returns an empty batch. The end of the rows, or a failure, closes the execution. */
   @Override
   public synchronized @Nullable Batch next() {
+    if (failure != null) {
+      throw failure; // A result that failed must never seem to have ended.
+    }
     if (closed) {
       return null;
     }
@@ -60,6 +64,9 @@ public final class Execution implements BatchReader {
       }
       batch = rows.next();
       return batch;
+    } catch (RuntimeException e) {
+      failure = e;
+      throw e;
     } finally {
       if (batch == null) {
         close();

@@ -151,6 +151,16 @@ class ExecutionTest {
   }
 
   @Test
+  void aFailedResultKeepsFailing() {
+    Context context = Feed.context(1, "1GB");
+    try (Execution execution = Execution.start(over(new Feed(BATCHES)), context)) {
+      context.cancel("Stop.");
+      assertThatThrownBy(execution::next).hasMessage("Stop.");
+      assertThatThrownBy(execution::next).hasMessage("Stop.");
+    }
+  }
+
+  @Test
   void oneThreadMeansOnlyTheCaller() {
     Set<Thread> threads = ConcurrentHashMap.newKeySet();
     Workers.forEach(1000, Feed.context(1, "1GB"), task -> threads.add(Thread.currentThread()));
