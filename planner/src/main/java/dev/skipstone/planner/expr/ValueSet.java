@@ -36,6 +36,7 @@ public final class ValueSet implements Serializable {
 
   private transient @Nullable PointTable exceptions;
   private transient boolean exceptionsKnown;
+  private transient @Nullable LongBitmap bitmap;
 
   private ValueSet(boolean startsInside, Object[] edges) {
     this.startsInside = startsInside;
@@ -71,6 +72,9 @@ public final class ValueSet implements Serializable {
 
   public static ValueSet of(Collection<?> values) {
     Object[] sorted = values.toArray();
+    if (sorted.length > 0 && sorted[0] instanceof Long) {
+      return ofLongs(sorted);
+    }
     Arrays.sort(sorted, Order::compare);
     List<Object> edges = new ArrayList<>();
     for (int i = 0; i < sorted.length; i++) {
@@ -85,6 +89,24 @@ public final class ValueSet implements Serializable {
       Object next = successor(sorted[i]);
       if (next != null) {
         edges.add(next);
+      }
+    }
+    return new ValueSet(false, edges.toArray());
+  }
+
+  /** Without boxed comparisons, because a join hands over many thousands of keys. */
+  private static ValueSet ofLongs(Object[] values) {
+    long[] sorted = new long[values.length];
+    Arrays.setAll(sorted, i -> (Long) values[i]);
+    Arrays.sort(sorted);
+    List<Object> edges = new ArrayList<>();
+    for (int i = 0; i < sorted.length; i++) {
+      long value = sorted[i];
+      if (i == 0 || (sorted[i - 1] != value && sorted[i - 1] != value - 1)) {
+        edges.add(value);
+      }
+      if (value != Long.MAX_VALUE && (i + 1 == sorted.length || sorted[i + 1] > value + 1)) {
+        edges.add(value + 1);
       }
     }
     return new ValueSet(false, edges.toArray());
@@ -186,6 +208,10 @@ public final class ValueSet implements Serializable {
     }
     List<Object> points = new ArrayList<>();
     for (int i = 0; i < edges.length; i += 2) {
+      if (edges[i] instanceof Long && i + 1 < edges.length && keys[i] + 1 == keys[i + 1]) {
+        points.add(edges[i]);
+        continue;
+      }
       Object end = i + 1 < edges.length ? edges[i + 1] : null;
       int most =
           edges[i] instanceof Bytes || edges[i] instanceof Double
@@ -217,6 +243,14 @@ public final class ValueSet implements Serializable {
       exceptionsKnown = true;
     }
     return exceptions;
+  }
+
+  /** As {@link #exceptions}, for longs that lie close together; else null. */
+  public synchronized @Nullable LongBitmap exceptionBitmap() {
+    if (bitmap == null && edges.length > 0 && edges[0] instanceof Long) {
+      bitmap = LongBitmap.of(keys);
+    }
+    return bitmap;
   }
 
   /** The least value above this one, or null if there is none. */

@@ -4,6 +4,7 @@ import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.DictionaryVector;
 import dev.skipstone.io.vector.FlatVector;
+import dev.skipstone.io.vector.LongVector;
 import dev.skipstone.io.vector.Vector;
 import java.util.List;
 import java.util.function.Function;
@@ -29,7 +30,12 @@ final class EntrySelector implements Selector {
     Vector input = source.apply(batch);
     if (input instanceof DictionaryVector encoded) {
       FlatVector dictionary = encoded.flat();
-      if (entries.switchTo(dictionary, count) && !canFail && dictionary.size() <= 2 * count) {
+      boolean isNew = entries.switchTo(dictionary, count);
+      // Testing all of some numbers costs less than finding out which of them are in use.
+      boolean isCheap =
+          dictionary.size() <= 2 * count
+              || (dictionary instanceof LongVector && entries.isTracking());
+      if (isNew && isCheap && !canFail) {
         int[] all = Batch.everyRow(dictionary.size());
         decide(dictionary, entries.findUnknown(all, all, dictionary.size()));
       }

@@ -7,6 +7,7 @@ import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BytesVector;
 import dev.skipstone.io.vector.DoubleVector;
 import dev.skipstone.io.vector.LongVector;
+import dev.skipstone.planner.expr.LongBitmap;
 import dev.skipstone.planner.expr.PointTable;
 import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.scan.function.kernel.Buffers;
@@ -126,7 +127,22 @@ final class SetLoops {
     }
   }
 
+  private static KeyLoop ofBitmap(LongBitmap bitmap, int flip) {
+    return (keys, size, kept) -> {
+      int count = 0;
+      for (int i = 0; i < size; i++) {
+        kept[count] = i;
+        count += bitmap.bit(keys[i]) ^ flip;
+      }
+      return count;
+    };
+  }
+
   private static @Nullable KeyLoop ofPoints(ValueSet set) {
+    LongBitmap bitmap = set.exceptionBitmap();
+    if (bitmap != null) {
+      return ofBitmap(bitmap, set.isInside(0) ? 1 : 0);
+    }
     PointTable table = set.exceptions();
     boolean others = set.isInside(0);
     return table == null
