@@ -152,6 +152,9 @@ public final class Script {
   private void fail(@Nullable String source, int line, String message) {
     failed = true;
     console.note(
-        (source == null ? "Error: " : "Error at line " + line + " of " + source + ": ") + message);
+        (source == null
+                ? "Error: "
+                : "Error in the statement at line " + line + " of " + source + ": ")
+            + message);
   }
 }

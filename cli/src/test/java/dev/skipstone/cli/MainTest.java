@@ -48,7 +48,7 @@ class MainTest {
     Output stopped = run(0, "", "--format", "jsonl", "-f", script);
     assertThat(stopped.status()).isEqualTo(1);
     assertThat(stopped.out()).isEqualTo("{\"n\":1}\n");
-    assertThat(stopped.err()).startsWith("Error at line 3 of " + script);
+    assertThat(stopped.err()).startsWith("Error in the statement at line 3 of " + script);
     assertThat(run(0, "", "--format", "jsonl", "-f", script, "--keep-going"))
         .isEqualTo(new Output(1, "{\"n\":1}\n{\"n\":2}\n", stopped.err()));
   }

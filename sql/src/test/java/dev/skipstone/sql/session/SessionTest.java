@@ -66,6 +66,24 @@ class SessionTest {
   }
 
   @Test
+  void aConfinedConnectionKeepsEveryGuardedSettingAndShowsNoSecret() {
+    try (Skipstone db =
+        Skipstone.open(Map.of("read_only", "true", "s3_secret_access_key", "hunter2"))) {
+      assertFails(
+          ErrorCode.ACCESS_DENIED,
+          "s3_endpoint",
+          () -> db.execute("SET s3_endpoint = 'http://127.0.0.1:9'"));
+      assertFails(
+          ErrorCode.ACCESS_DENIED,
+          "confined",
+          () -> db.execute("SET s3_secret_access_key = 'hunter2'"));
+      assertThat(db.query("SHOW SETTINGS").toList().toString())
+          .contains("(hidden)")
+          .doesNotContain("hunter2");
+    }
+  }
+
+  @Test
   void connectionsShareACatalogFileAndLoseNoChange() {
     Map<String, String> settings =
         Map.of("catalog", directory.resolve("new/names.json").toString());
