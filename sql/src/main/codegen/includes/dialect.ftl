@@ -96,7 +96,5 @@ List<Field> fields() : { List<Field> fields = new ArrayList<Field>(); Field fiel
 
 Field field() : { String name; DataType type; }
 {
-    name = name() [ <COLON> ] type = type()
-    [ <NULL> | <NOT> { refuse(token, "A NOT NULL constraint"); } ]
-    { return new Field(name, type); }
+    name = name() [ <COLON> ] type = type() { return new Field(name, type); }
 }

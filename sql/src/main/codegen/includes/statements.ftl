@@ -152,24 +152,34 @@ SqlStatement create(Tokens source) :
 
 SqlStatement createTable(Tokens source, IfExists ifExists) :
 {
-    Target table; List<Field> columns = Collections.<Field>emptyList(); String format = "delta";
+    Target table; List<Field> columns = new ArrayList<Field>(); String format = "delta";
+    Set<String> notNull = new HashSet<String>();
     String location = null; List<String> partitionBy = Collections.<String>emptyList();
     Map<String, String> properties = new LinkedHashMap<String, String>();
     SqlStatement.Query query = null;
 }
 {
-    table = target() [ <LPAREN> columns = fields() <RPAREN> ]
+    table = target() [ <LPAREN> column(columns, notNull) ( <COMMA> column(columns, notNull) )* <RPAREN> ]
     (
         <USING> format = name()
     |   ( ${w("PARTITIONED BY")} | ${w("PARTITION BY")} ) partitionBy = nameList()
     |   ${w("LOCATION")} location = text()
     |   ${w("TBLPROPERTIES (")} property(properties) ( <COMMA> property(properties) )* <RPAREN>
     )*
-    [ <AS> query = queryStatement(source) ]
+    [
+        <AS> { if (!notNull.isEmpty()) { refuse(token, "NOT NULL in CREATE TABLE AS"); } }
+        query = queryStatement(source)
+    ]
     {
-        return new SqlStatement.CreateTable(table, columns, format.toLowerCase(Locale.ROOT),
+        return new SqlStatement.CreateTable(table, columns, notNull, format.toLowerCase(Locale.ROOT),
             location, partitionBy, properties, query, ifExists);
     }
+}
+
+void column(List<Field> columns, Set<String> notNull) : { Field field; }
+{
+    field = field() { columns.add(field); } [ [ <NOT> { notNull.add(field.name()); } ] <NULL> ]
+    [ <IDENTIFIER> { refuse(token, upper(token) + " in a column's definition"); } ]
 }
 
 void property(Map<String, String> properties) : { List<String> pair = new ArrayList<String>(); }

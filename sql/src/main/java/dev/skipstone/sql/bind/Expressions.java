@@ -224,7 +224,12 @@ final class Expressions {
     }
     List<Expr> arguments = new ArrayList<>();
     for (SqlNode argument : call.operands()) {
-      if (Form.LAMBDA.matches(argument)) {
+      if (argument instanceof SqlForm named
+          && named.form() == Form.NAMED
+          && name.startsWith("struct_")) {
+        arguments.add(Literals.text(named.name()));
+        arguments.add(bind(named.operand(0)));
+      } else if (Form.LAMBDA.matches(argument)) {
         arguments.add(lambda(name, (SqlForm) argument, arguments));
       } else if (arguments.isEmpty()
           && argument instanceof SqlIdentifier unit

@@ -3,6 +3,7 @@ package dev.skipstone.sql.parse;
 import dev.skipstone.io.type.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ public sealed interface SqlStatement {
   record CreateTable(
       Target table,
       List<Field> columns,
+      Set<String> notNull,
       String format,
       @Nullable String location,
       List<String> partitionBy,

@@ -21,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +95,7 @@ final class Writes {
             context);
     Outcome outcome;
     if (create.query() == null) {
-      writer.createEmpty(create.columns(), Set.of());
+      writer.createEmpty(create.columns(), create.notNull());
       outcome = Outcome.done();
     } else if (create.columns().isEmpty()) {
       try (Outcome source = request.query(create.query())) {

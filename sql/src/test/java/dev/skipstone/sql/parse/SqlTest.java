@@ -11,6 +11,7 @@ import dev.skipstone.io.type.Field;
 import dev.skipstone.sql.parse.SqlStatement.*;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.*;
@@ -49,10 +50,11 @@ class SqlTest {
                 new Attach("glue:", "lake", Map.of("region", List.of("r")))),
             Map.entry("DETACH lake", new Detach("lake")),
             Map.entry(
-                "CREATE TABLE IF NOT EXISTS t (a INT[]) USING DELTA PARTITIONED BY (a) LOCATION '/p' TBLPROPERTIES (x.y = true, 'z' = '1')",
+                "CREATE TABLE IF NOT EXISTS t (a INT[] NOT NULL) USING DELTA PARTITIONED BY (a) LOCATION '/p' TBLPROPERTIES (x.y = true, 'z' = '1')",
                 new CreateTable(
                     T,
                     List.of(new Field("a", new DataType.ListOf(DataType.Primitive.INTEGER))),
+                    Set.of("a"),
                     "delta",
                     "/p",
                     List.of("a"),

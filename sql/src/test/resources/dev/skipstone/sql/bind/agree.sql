@@ -31,6 +31,7 @@ SELECT [1, 2, 3], ARRAY[1, 2], ['a', NULL], [[1], [2, 3]], [1, 2.5], [1, 2,]
 SELECT tags[1], tags[-1], tags[9], tags[1:2], tags[2:], tags[:1], name[1], name[2:3] FROM people
 SELECT {'a': 1, 'b': 'x'}, {a: {b: 2}}.a.b, struct_pack(x := 1, y => 2), ({'k': id}).k, {'d': 1, 't': 2} FROM people
 SELECT home.city, people.home.city, home['city'], (home).zip, struct_extract(home, 'zip') FROM people
+SELECT struct_insert({'a': 1}, b := id), struct_update({'a': 1}, a := name) FROM people
 SELECT MAP {'a': 1, 'b': 2}['b'], MAP {'a': 1}['z'], map(['k'], [1])
 SELECT [1, 2]::DOUBLE[], {'a': 1}::STRUCT(a VARCHAR), CAST([[1]] AS INT[][]), MAP {1: 2}::MAP(VARCHAR, BIGINT)
 SELECT list_transform([1, 2], lambda x: x + id), list_filter(tags, lambda t: t <> 'a'), list_transform([5, 6], lambda x, i: x * i) FROM people
