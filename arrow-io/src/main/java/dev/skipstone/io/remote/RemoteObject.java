@@ -6,6 +6,7 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.memory.Reservation;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
 import dev.skipstone.io.zone.RowRanges;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -83,14 +84,38 @@ final class RemoteObject {
     return true;
   }
 
-  synchronized void prefetch(List<ByteRange> ranges) {
-    for (Piece piece : plan(ranges)) {
+  synchronized InputFile.Prefetch prefetch(List<ByteRange> ranges) {
+    List<Piece> added = plan(ranges);
+    for (Piece piece : added) {
       if (memory.tryResize(heldBytes + piece.range.length())) {
         heldBytes += piece.range.length();
         piece.isHeld = true;
         start(piece);
       }
     }
+    List<CompletableFuture<byte[]>> started =
+        added.stream().map(piece -> piece.bytes).filter(Objects::nonNull).toList();
+    return new InputFile.Prefetch() {
+      @Override
+      public void await() {
+        started.forEach(bytes -> IoThreads.await(bytes, requests.context()));
+      }
+
+      @Override
+      public void drop() {
+        forget(added);
+      }
+    };
+  }
+
+  /** The pieces stay planned, so a late reader of one merely fetches it again. */
+  private synchronized void forget(List<Piece> dropped) {
+    for (Piece piece : dropped) {
+      heldBytes -= piece.isHeld ? piece.range.length() : 0;
+      piece.isHeld = false;
+      piece.bytes = null;
+    }
+    memory.resize(handles == 0 ? 0 : heldBytes);
   }
 
   void read(long offset, ByteBuffer into) {

@@ -83,8 +83,8 @@ public final class RemoteStorage implements Storage {
       }
 
       @Override
-      public void prefetch(List<ByteRange> ranges) {
-        object.prefetch(ranges);
+      public Prefetch prefetch(List<ByteRange> ranges) {
+        return object.prefetch(ranges);
       }
 
       @Override

@@ -22,7 +22,17 @@ public interface InputFile extends AutoCloseable {
    * Announces ranges that will be read soon, so that a remote store can merge them and fetch them
    * side by side. Returns at once.
    */
-  default void prefetch(List<ByteRange> ranges) {}
+  default Prefetch prefetch(List<ByteRange> ranges) {
+    return new Prefetch() {};
+  }
+
+  /** Ranges on their way in. They stay until dropped, or until the file's last handle is closed. */
+  interface Prefetch {
+    /** Waits for those that memory had room for. */
+    default void await() {}
+
+    default void drop() {}
+  }
 
   @Override
   void close();

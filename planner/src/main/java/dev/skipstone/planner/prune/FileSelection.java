@@ -37,6 +37,7 @@ public final class FileSelection {
     }
     if (settings.skips(SkippingStage.PARTITIONS)) {
       prune(SkippingStage.PARTITIONS, statistics(true));
+      prune(SkippingStage.PARTITIONS, new BoundsEvidence(new GeneratedPartitions(table)));
       prune(SkippingStage.PARTITIONS, partitionExpressions);
     }
     if (settings.skips(SkippingStage.FILE_STATISTICS)) {

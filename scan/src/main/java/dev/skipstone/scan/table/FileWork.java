@@ -51,6 +51,11 @@ final class FileWork {
     return --groupsLeft == 0;
   }
 
-  /** One row group: the unit of parallel work. */
-  record Morsel(FileWork work, ParquetPruner.RowGroup group, long bytes) {}
+  /**
+   * One row group: the unit of parallel work.
+   *
+   * @param bytes its share of the file's size, for the progress bar
+   * @param bytesInUse the stored size of the columns that the scan uses
+   */
+  record Morsel(FileWork work, ParquetPruner.RowGroup group, long bytes, long bytesInUse) {}
 }

@@ -1,6 +1,5 @@
 package dev.skipstone.scan.table;
 
-import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
@@ -23,12 +22,27 @@ final class ParallelScan implements BatchSource {
   private final FileQueue files;
   private final Deque<Morsel> morsels = new ArrayDeque<>();
   private final List<Tally> tallies = new ArrayList<>();
+  private final @Nullable LookAhead lookAhead;
   private int filesOpening;
 
-  ParallelScan(ScanSpec spec, FileQueue files) {
+  ParallelScan(ScanSpec spec, FileQueue files, boolean isRemote) {
     this.spec = spec;
     this.files = files;
+    tallies.add(new Tally());
+    this.lookAhead = isRemote ? new LookAhead(spec, files, morsels, tallies.get(0)) : null;
     spec.context().planWork(files.bytes());
+  }
+
+  /** On a remote store, this takes the place of {@link #claim} and {@link #offer}. */
+  @Nullable LookAhead lookAhead() {
+    return lookAhead;
+  }
+
+  @Override
+  public void close() {
+    if (lookAhead != null) {
+      lookAhead.close();
+    }
   }
 
   @Override
@@ -47,7 +61,7 @@ final class ParallelScan implements BatchSource {
    * A {@link Morsel} to read, a {@link PlannedFile} to open and then {@link #offer}, or null if
    * nothing is left.
    */
-  synchronized @Nullable Object claim() {
+  synchronized @Nullable Object claim() throws InterruptedException {
     while (true) {
       Morsel morsel = morsels.poll();
       if (morsel != null) {
@@ -61,12 +75,7 @@ final class ParallelScan implements BatchSource {
       if (filesOpening == 0) {
         return null;
       }
-      try {
-        wait(); // Only for as long as another worker takes to read a footer.
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw ErrorCode.CANCELLED.error("The query's thread was interrupted.").causedBy(e);
-      }
+      wait(); // Only for as long as another worker takes to read a footer.
     }
   }
 
@@ -79,9 +88,11 @@ final class ParallelScan implements BatchSource {
 
   synchronized Tally tally() {
     Tally sum = new Tally();
-    tallies.forEach(sum::add);
-    sum.removed.remove(
-        Funnel.EARLY_STOP, new Amount(files.size(), morsels.size(), 0, files.bytes()));
+    synchronized (lookAhead == null ? this : lookAhead) {
+      tallies.forEach(sum::add);
+      sum.removed.remove(
+          Funnel.EARLY_STOP, new Amount(files.size(), morsels.size(), 0, files.bytes()));
+    }
     return sum;
   }
 }

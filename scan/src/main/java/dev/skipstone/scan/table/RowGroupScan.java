@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one row group, after its page index and dictionaries have narrowed the rows. */
 final class RowGroupScan implements AutoCloseable {
   private final Morsel morsel;
+  private final RowRanges wanted;
   private final OpenFile file;
   private final ScanSpec spec;
   private final WindowReader windows;
@@ -30,7 +31,15 @@ final class RowGroupScan implements AutoCloseable {
   private long pagesRuledOut;
   private long rowsKept;
 
-  RowGroupScan(Morsel morsel, OpenFile file, ScanSpec spec, WindowReader windows, Tally tally) {
+  /** Only {@code wanted} rows are read, if a look-ahead has found that no others pass. */
+  RowGroupScan(
+      Morsel morsel,
+      RowRanges wanted,
+      OpenFile file,
+      ScanSpec spec,
+      WindowReader windows,
+      Tally tally) {
+    this.wanted = wanted;
     this.morsel = morsel;
     this.file = file;
     this.spec = spec;
@@ -60,21 +69,13 @@ final class RowGroupScan implements AutoCloseable {
   private List<Run> plan() {
     RowRanges rows = file.pruner().rowsOf(group);
     rows = narrow(SkippingStage.INDEXES.label(), rows, morsel.group().rows());
-    Predicate restriction = spec.restrictions().current();
-    if (!restriction.isAlways()) {
-      boolean isRuledOut =
-          file.pruner().rowGroups(restriction, rows, (stage, other) -> {}).isEmpty();
-      rows =
-          narrow(
-              Funnel.EARLY_STOP,
-              rows,
-              isRuledOut ? RowRanges.NONE : file.pruner().pages(group, restriction).rows());
-    }
+    rows = narrow(Funnel.EARLY_STOP, rows, file.allowedBy(spec.restrictions().current(), group));
     if (rows.isEmpty()) {
       return List.of();
     }
     Slices slices = file.pruner().pages(group, morsel.group().residual());
     rows = narrow(SkippingStage.PAGES.label(), rows, slices.rows());
+    rows = narrow(Funnel.LATE_DECODING, rows, wanted);
     chunks = new Chunks(file, group, rows);
     // Once pages have cut the rows down, testing them costs less than testing whole dictionaries.
     if (spec.skips(SkippingStage.DICTIONARIES)
@@ -136,20 +137,9 @@ final class RowGroupScan implements AutoCloseable {
   public void close() {
     windows.stop();
     spec.context().finishWork(morsel.bytes());
-    if (chunks == null) {
-      return;
-    }
-    chunks.close();
-    long read = chunks.pagesRead();
-    long seen = read == 0 ? pagesRuledOut : Math.max(chunks.pageCount(), read + pagesRuledOut);
-    tally.rowsKept += rowsKept;
-    tally.pagesSeen += seen;
-    tally.pagesRead += read;
-    tally.removed.remove(Funnel.LATE_DECODING, new Amount(0, 0, seen - read - pagesRuledOut, 0));
-    if (read > 0) {
-      tally.rowGroupsRead++;
-      tally.filesRead += morsel.work().markRead() ? 1 : 0;
-      tally.filesMatched += rowsKept > 0 && morsel.work().markMatched() ? 1 : 0;
+    if (chunks != null) {
+      chunks.close();
+      tally.countDecoded(morsel.work(), chunks, pagesRuledOut, rowsKept);
     }
   }
 }

@@ -1,21 +1,14 @@
 package dev.skipstone.scan.table;
 
-import dev.skipstone.io.parquet.ParquetColumn;
-import dev.skipstone.io.parquet.ParquetFile;
+import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.parquet.ReadBuffers;
-import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
-import dev.skipstone.planner.prune.Amount;
-import dev.skipstone.planner.prune.ParquetPruner;
-import dev.skipstone.planner.prune.ParquetPruner.RowGroup;
+import dev.skipstone.io.zone.RowRanges;
 import dev.skipstone.planner.prune.PlannedFile;
 import dev.skipstone.planner.table.DataFile;
 import dev.skipstone.scan.table.FileWork.Morsel;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's part in a scan: it claims files and row groups until none are left. */
@@ -32,6 +25,7 @@ final class ScanWorker implements BatchReader {
   private final WindowReader windows;
   private @Nullable OpenFile open;
   private @Nullable RowGroupScan current;
+  private @Nullable Runnable afterCurrent;
 
   ScanWorker(ParallelScan scan, ScanSpec spec, Tally tally) {
     this.scan = scan;
@@ -43,87 +37,75 @@ final class ScanWorker implements BatchReader {
   @Override
   public @Nullable Batch next() {
     spec.context().checkCancelled();
-    for (int claims = 0; claims < CLAIMS_PER_TURN; claims++) {
-      if (current != null) {
-        Batch batch = current.next();
+    try {
+      for (int claims = 0; claims < CLAIMS_PER_TURN; claims++) {
+        Batch batch = current == null ? null : current.next();
         if (batch != null) {
           return batch;
         }
         finishRowGroup();
+        LookAhead ahead = scan.lookAhead();
+        if (ahead == null ? !claim() : !takeFrom(ahead)) {
+          return ahead == null || ahead.isFinished() ? null : NOTHING_YET;
+        }
       }
-      Object claimed = scan.claim();
-      if (claimed == null) {
-        return null;
-      }
-      Morsel morsel = claimed instanceof PlannedFile file ? split(file) : (Morsel) claimed;
-      if (morsel != null) {
-        current = new RowGroupScan(morsel, open(morsel.work().file()), spec, windows, tally);
-      }
-    }
-    return NOTHING_YET;
-  }
-
-  /** Prunes a file's row groups, keeps the first survivor and offers the rest to other workers. */
-  private @Nullable Morsel split(PlannedFile planned) {
-    List<Morsel> morsels = List.of();
-    try {
-      morsels = morselsOf(planned);
-      return morsels.isEmpty() ? null : morsels.get(0);
-    } finally {
-      scan.offer(morsels.isEmpty() ? morsels : morsels.subList(1, morsels.size()));
+      return NOTHING_YET;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw ErrorCode.CANCELLED.error("The query's thread was interrupted.").causedBy(e);
     }
   }
 
-  private List<Morsel> morselsOf(PlannedFile planned) {
-    OpenFile file = open(planned.file());
-    int groupCount = file.parquet().rowGroupCount();
-    FileWork work = new FileWork(planned, groupCount);
-    Set<ColumnPath> used = OpenFile.columnsInUse(spec.outputs(), planned.residual());
-    tally.rowGroupsSeen += groupCount;
-    List<RowGroup> groups =
-        file.pruner()
-            .rowGroups(
-                planned.residual(),
-                planned.rows(),
-                (stage, group) ->
-                    tally.removed.remove(
-                        stage,
-                        new Amount(
-                            work.ruleOutRowGroup() ? 1 : 0, 1, 0, file.storedBytes(used, group))));
-    BestFirst order = spec.order();
-    ParquetColumn key =
-        order == null || groups.size() < 2 ? null : file.pruner().column(order.column());
-    if (order != null && key != null) {
-      groups.sort(Comparator.comparing(RowGroup::index, order.zones(key.rowGroupBounds())));
+  /** Starts on a row group, or opens a file and shares out its row groups; false at the end. */
+  private boolean claim() throws InterruptedException {
+    Object claimed = scan.claim();
+    if (claimed instanceof Morsel morsel) {
+      start(morsel, RowRanges.ALL);
+    } else if (claimed instanceof PlannedFile planned) {
+      List<Morsel> morsels = List.of();
+      try {
+        morsels = open(planned.file()).morsels(planned, spec, tally);
+      } finally {
+        scan.offer(morsels.isEmpty() ? morsels : morsels.subList(1, morsels.size()));
+      }
+      if (!morsels.isEmpty()) {
+        start(morsels.get(0), RowRanges.ALL);
+      }
     }
-    long size = planned.file().info().size();
-    long share = size / Math.max(1, groupCount);
-    spec.context().finishWork(size - share * groups.size());
-    List<Morsel> morsels = new ArrayList<>(groups.size());
-    groups.forEach(group -> morsels.add(new Morsel(work, group, share)));
-    return morsels;
+    return claimed != null;
+  }
+
+  private boolean takeFrom(LookAhead ahead) throws InterruptedException {
+    LookAhead.Fetched fetched = ahead.take();
+    if (fetched != null) {
+      afterCurrent = () -> ahead.finish(fetched);
+      start(fetched.morsel(), fetched.rows());
+    }
+    return fetched != null;
+  }
+
+  private void start(Morsel morsel, RowRanges wanted) {
+    current = new RowGroupScan(morsel, wanted, open(morsel.work().file()), spec, windows, tally);
   }
 
   @SuppressWarnings("ReferenceEquality") // The morsels of a file share one description.
   private OpenFile open(DataFile file) {
     if (open == null || open.file() != file) {
       closeFile();
-      ParquetFile parquet = ParquetFile.open(file.info(), spec.context(), buffers);
-      open =
-          new OpenFile(
-              file,
-              parquet,
-              new ParquetPruner(parquet, spec.partitionColumns(), spec.context().settings()),
-              spec.partitionColumns());
+      open = OpenFile.of(file, spec, buffers);
     }
     return open;
   }
 
   private void finishRowGroup() {
     RowGroupScan finished = current;
+    Runnable after = afterCurrent;
     current = null;
-    if (finished != null) {
-      finished.close();
+    afterCurrent = null;
+    try (finished) {
+      if (after != null) {
+        after.run();
+      }
     }
   }
 
@@ -131,7 +113,7 @@ final class ScanWorker implements BatchReader {
     OpenFile finished = open;
     open = null;
     if (finished != null) {
-      finished.parquet().close();
+      finished.close();
     }
   }
 

@@ -54,7 +54,9 @@ public final class TableScan implements BatchSource {
   public static BatchSource read(ScanPlan plan, Context context) {
     return new ParallelScan(
         new ScanSpec(plan.columns(), plan.partitionColumns(), new Restrictions(), null, context),
-        FileQueue.of(plan.files()));
+        FileQueue.of(plan.files()),
+        plan.files().stream()
+            .anyMatch(planned -> context.storage().isRemote(planned.file().info().path())));
   }
 
   /**
@@ -175,9 +177,17 @@ public final class TableScan implements BatchSource {
       running =
           new ParallelScan(
               spec,
-              new SelectedFiles(scan.table().files(), selection(), filesToRead(), spec, funnel));
+              new SelectedFiles(scan.table().files(), selection(), filesToRead(), spec, funnel),
+              context.storage().isRemote(scan.table().location()));
     }
     return running.newReader();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (running != null) {
+      running.close();
+    }
   }
 
   private FileSelection selection() {

@@ -1,5 +1,6 @@
 package dev.skipstone.scan.table;
 
+import dev.skipstone.planner.prune.Amount;
 import dev.skipstone.planner.prune.Funnel;
 
 /** One worker's counts, so that workers share no counter. Reports may read them a little late. */
@@ -13,6 +14,21 @@ final class Tally {
   long pagesRead;
   long rowsScanned;
   long rowsKept;
+
+  /** Counts a row group whose readers have been closed. */
+  void countDecoded(FileWork file, Chunks chunks, long pagesRuledOut, long kept) {
+    long read = chunks.pagesRead();
+    long seen = read == 0 ? pagesRuledOut : Math.max(chunks.pageCount(), read + pagesRuledOut);
+    rowsKept += kept;
+    pagesSeen += seen;
+    pagesRead += read;
+    removed.remove(Funnel.LATE_DECODING, new Amount(0, 0, seen - read - pagesRuledOut, 0));
+    if (read > 0) {
+      rowGroupsRead++;
+      filesRead += file.markRead() ? 1 : 0;
+      filesMatched += kept > 0 && file.markMatched() ? 1 : 0;
+    }
+  }
 
   void add(Tally other) {
     removed.include(other.removed);
