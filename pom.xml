@@ -194,6 +194,13 @@
   </build>
 
   <profiles>
+    <!-- Spark and delta-rs against the packaged product: mvn verify -Pinterop -->
+    <profile>
+      <id>interop</id>
+      <modules>
+        <module>interop</module>
+      </modules>
+    </profile>
     <!-- The formatter, linter and type checker run whenever the tests do. -->
     <profile>
       <id>lint</id>

@@ -209,12 +209,11 @@ class WriteTest extends Scratch {
 
   @Test
   void enforcesNotNull() throws IOException {
-    run("CREATE TABLE t (id INTEGER, p INTEGER, l INTEGER[]) PARTITIONED BY (p) LOCATION $p");
+    run(
+        "CREATE TABLE t (id INTEGER NOT NULL, p INTEGER NOT NULL, l INTEGER[]) PARTITIONED BY (p) LOCATION $p");
     Files.writeString(
         commit(0),
-        Files.readString(commit(0))
-            .replace("nullable\\\":true", "nullable\\\":false")
-            .replace("containsNull\\\":true", "containsNull\\\":false"));
+        Files.readString(commit(0)).replace("containsNull\\\":true", "containsNull\\\":false"));
     assertRefused("INSERT INTO t VALUES (NULL, 1, [1])", "column id, which is NOT NULL");
     assertRefused("INSERT INTO t VALUES (1, NULL, [1])", "column p, which is NOT NULL");
     assertRefused("INSERT INTO t VALUES (1, 1, [1, NULL])", "column l.element, which is NOT NULL");
