@@ -12,8 +12,10 @@ import java.util.function.Function;
 
 /** Makes batches of some columns from both sides of a join. Each is valid until the next. */
 final class PairColumns {
-  /** Strings of a build side up to this size are not copied: it serves as their dictionary. */
+  /** The strings of a build side serve as a dictionary, unless they are both many and short. */
   private static final int LARGEST_DICTIONARY = 1 << 14;
+
+  private static final int LONG_STRING = 256;
 
   private final List<Column> columns;
 
@@ -75,6 +77,9 @@ final class PairColumns {
   }
 
   private Vector pick(int column, Vector source, int[] rows, int count, boolean ascend) {
+    if (!ascend && PickedColumns.mayBeLarge(source)) {
+      return new DictionaryVector(rows, source.flat(), count);
+    }
     return ascend && count == source.size()
         ? source
         : gathers.get(column).rows(source, rows, count);
@@ -88,8 +93,12 @@ final class PairColumns {
       return DictionaryVector.repeat(
           gathers.get(column).rows(source, pairs.buildRows, 1).flat(), pairs.count);
     }
-    return source instanceof BytesVector strings && strings.size() <= LARGEST_DICTIONARY
-        ? new DictionaryVector(pairs.buildRows, strings, pairs.count)
-        : gathers.get(column).rows(source, pairs.buildRows, pairs.count);
+    boolean copies =
+        source instanceof BytesVector strings
+            && strings.size() > LARGEST_DICTIONARY
+            && strings.data().length / strings.size() < LONG_STRING;
+    return copies
+        ? gathers.get(column).rows(source, pairs.buildRows, pairs.count)
+        : pick(column, source, pairs.buildRows, pairs.count, false);
   }
 }

@@ -1,6 +1,9 @@
 package dev.skipstone.scan.reshape;
 
 import dev.skipstone.io.vector.Batch;
+import dev.skipstone.io.vector.BytesVector;
+import dev.skipstone.io.vector.ListVector;
+import dev.skipstone.io.vector.StructVector;
 import dev.skipstone.io.vector.Vector;
 import java.util.AbstractList;
 import java.util.function.IntFunction;
@@ -18,6 +21,15 @@ public final class PickedColumns extends AbstractList<Vector> {
 
   public static Batch batch(int columns, int rows, IntFunction<Vector> make) {
     return new Batch(new PickedColumns(columns, make), rows);
+  }
+
+  /**
+   * Whether repeating the column's values could fill memory, so that it should be their dictionary.
+   */
+  public static boolean mayBeLarge(Vector column) {
+    return column instanceof BytesVector
+        || column instanceof ListVector
+        || column instanceof StructVector;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.skipstone.scan.reshape;
 
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.DictionaryVector;
 import dev.skipstone.io.vector.Gather;
 import dev.skipstone.io.vector.ListVector;
 import dev.skipstone.io.vector.LongBuilder;
@@ -85,7 +86,10 @@ public final class UnnestStep implements Function<Batch, BatchReader> {
 
   private Vector column(Batch batch, int column, int count) {
     if (column < inputWidth) {
-      return gathers.get(column).rows(batch.column(column), rows, count);
+      Vector source = batch.column(column);
+      return PickedColumns.mayBeLarge(source)
+          ? new DictionaryVector(rows, source.flat(), count)
+          : gathers.get(column).rows(source, rows, count);
     }
     int list = column - inputWidth;
     return list < lists.length

@@ -104,6 +104,8 @@ class JoinTest {
         "SELECT count(*) FROM big WHERE id > ALL (SELECT id * 30 FROM part)",
         "SELECT sum((SELECT b.k FROM big b WHERE b.id = a.id * 40)) FROM part a",
         "SELECT count(*), sum(item * n), min(info.tag) FROM big, UNNEST(items) WITH ORDINALITY u(item, n)",
+        "SELECT a.id, a.s, a.items, a.info, b.items, b.info FROM part a JOIN part b ON a.k = b.k WHERE a.id < 200",
+        "SELECT s, info, items, item FROM part, UNNEST(items) u(item) WHERE item + id < 3000",
         "SELECT count(*), count(item) FROM part LEFT JOIN UNNEST(items) u(item) ON true",
         "SELECT id, unnest(items), unnest([1, 2]) FROM part WHERE id < 9",
         "SELECT info.tag, d, count(*) FROM big GROUP BY CUBE (1, 2) HAVING d < 1 OR d IS NULL",
