@@ -22,6 +22,7 @@
     <module>scan</module>
     <module>layout</module>
     <module>sql</module>
+    <module>catalog</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -17,6 +17,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-catalog</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-reader</artifactId>
       <version>${jline.version}</version>

@@ -21,14 +21,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Columns from the {@code key=value} directories of a path, found and typed as DuckDB does. */
-record HivePartitioning(List<StoredField> columns, boolean hasFileName) implements Partitioning {
+public record HivePartitioning(List<StoredField> columns, boolean hasFileName)
+    implements Partitioning {
   private static final String FILE_NAME = "filename";
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d*");
   private static final Pattern DATE = Pattern.compile("\\d{4,}-\\d\\d?-\\d\\d?");
   private static final Pattern TIMESTAMP = Pattern.compile(DATE.pattern() + "[ T]\\d[\\d:.+Z-]*");
 
   /** With {@code wanted} null, the files are partitioned if all of them have the same keys. */
-  static HivePartitioning of(List<FileInfo> files, @Nullable Boolean wanted, boolean inferTypes) {
+  public static HivePartitioning of(
+      List<FileInfo> files, @Nullable Boolean wanted, boolean inferTypes) {
     HivePartitioning none = new HivePartitioning(List.of(), false);
     if (Boolean.FALSE.equals(wanted)) {
       return none;
@@ -54,14 +56,14 @@ record HivePartitioning(List<StoredField> columns, boolean hasFileName) implemen
   }
 
   /** Adds a column that holds each file's path. */
-  HivePartitioning withFileName() {
+  public HivePartitioning withFileName() {
     List<StoredField> more = new ArrayList<>(columns);
     more.removeIf(column -> column.name().equals(FILE_NAME));
     more.add(0, StoredField.of(new Field(FILE_NAME, Primitive.VARCHAR)));
     return new HivePartitioning(List.copyOf(more), true);
   }
 
-  Map<String, String> textsOf(FileInfo file) {
+  public Map<String, String> textsOf(FileInfo file) {
     Map<String, String> texts = columns.isEmpty() ? Map.of() : directories(file);
     if (hasFileName) {
       texts.put(FILE_NAME, file.path());

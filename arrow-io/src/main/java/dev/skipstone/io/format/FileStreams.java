@@ -1,0 +1,183 @@
+package dev.skipstone.io.format;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.memory.Reservation;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file from its start to its end, decompressed if its first bytes say so. */
+public final class FileStreams {
+  private static final int BUFFER_BYTES = 1 << 16;
+  private static final int MOST_WINDOW_KB = 256 << 10;
+
+  /** The others that the library knows have signatures that text may start with. */
+  private static final Set<String> CODECS =
+      Set.of(
+          CompressorStreamFactory.GZIP,
+          CompressorStreamFactory.ZSTANDARD,
+          CompressorStreamFactory.BZIP2,
+          CompressorStreamFactory.XZ,
+          CompressorStreamFactory.LZ4_FRAMED,
+          CompressorStreamFactory.SNAPPY_FRAMED);
+
+  private FileStreams() {}
+
+  public static InputStream bytes(FileInfo file, Context context) throws IOException {
+    InputStream stored = stored(file, context);
+    try {
+      String codec = codecOf(stored);
+      return codec == null
+          ? stored
+          : new BufferedInputStream(
+              new CompressorStreamFactory(true, MOST_WINDOW_KB)
+                  .createCompressorInputStream(codec, stored),
+              BUFFER_BYTES);
+    } catch (IOException | RuntimeException e) {
+      stored.close();
+      throw e;
+    }
+  }
+
+  /**
+   * A byte order mark overrules the charset. Bytes that are no text are an error, never replaced.
+   */
+  public static Reader text(FileInfo file, Charset charset, Context context) throws IOException {
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(bytes(file, context))
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get();
+    return new InputStreamReader(
+        in, (in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset).newDecoder());
+  }
+
+  /** The {@code encoding} option. */
+  public static Charset charset(FormatOptions options) {
+    String name = options.text("encoding");
+    try {
+      return name == null
+          ? StandardCharsets.UTF_8
+          : Charset.forName(name.replaceFirst("(?i)^latin-", "latin"));
+    } catch (IllegalArgumentException e) {
+      throw options
+          .invalid("encoding", "a name such as 'utf-8', 'utf-16' or 'windows-1252'")
+          .causedBy(e);
+    }
+  }
+
+  public static SkipstoneException failure(FileInfo file, Throwable cause) {
+    return cause instanceof CharacterCodingException
+        ? ErrorCode.INVALID_VALUE
+            .error(
+                "Cannot read %s: it has bytes that are not text in its encoding, which is UTF-8 by default. Name the right one, as in encoding => 'windows-1252'.",
+                file.path())
+            .causedBy(cause)
+        : ErrorCode.CORRUPT_FILE
+            .error(
+                "Cannot read %s: %s. Check that the file is whole and of this format.",
+                file.path(), Objects.requireNonNullElse(cause.getMessage(), "it ends early"))
+            .causedBy(cause);
+  }
+
+  static boolean isCompressed(FileInfo file, Context context) throws IOException {
+    try (InputStream stored = stored(file, context)) {
+      return codecOf(stored) != null;
+    }
+  }
+
+  private static @Nullable String codecOf(InputStream in) {
+    try {
+      String codec = CompressorStreamFactory.detect(in);
+      return CODECS.contains(codec) ? codec : null;
+    } catch (CompressorException none) {
+      return null;
+    }
+  }
+
+  private static InputStream stored(FileInfo file, Context context) {
+    return new BufferedInputStream(
+        new Sequential(context.storage().open(file), context), BUFFER_BYTES);
+  }
+
+  /**
+   * Reads in growing blocks: a sample costs one small request, and a whole file few rounds of large
+   * ones.
+   */
+  private static final class Sequential extends InputStream {
+    private static final int FIRST_BLOCK = 1 << 20;
+    private static final int LARGEST_REMOTE_BLOCK = 16 << 20;
+    private final InputFile file;
+    private final Context context;
+    private final Reservation memory;
+    private final int largestBlock;
+    private ByteBuffer block = ByteBuffer.allocate(0);
+    private long position;
+
+    Sequential(InputFile file, Context context) {
+      this.file = file;
+      this.context = context;
+      this.memory = new Reservation(context.memory(), "reading a file");
+      this.largestBlock =
+          context.storage().isRemote(file.info().path()) ? LARGEST_REMOTE_BLOCK : FIRST_BLOCK;
+    }
+
+    @Override
+    public int read() {
+      return fill() ? block.get() & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+      if (!fill()) {
+        return -1;
+      }
+      int count = Math.min(length, block.remaining());
+      block.get(into, offset, count);
+      return count;
+    }
+
+    private boolean fill() {
+      long left = file.info().size() - position;
+      if (!block.hasRemaining() && left > 0) {
+        context.checkCancelled();
+        int wanted =
+            (int) Math.min(left, Math.min(largestBlock, Math.max(FIRST_BLOCK, 4 * position)));
+        if (wanted > block.capacity() && (memory.tryResize(wanted) || position == 0)) {
+          block = ByteBuffer.allocate(wanted);
+        }
+        file.read(position, block.clear().limit(Math.min(wanted, block.capacity())));
+        position += block.flip().limit();
+      }
+      return block.hasRemaining();
+    }
+
+    @Override
+    public void close() {
+      memory.close();
+      file.close();
+    }
+  }
+}

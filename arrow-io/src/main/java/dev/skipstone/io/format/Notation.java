@@ -1,0 +1,21 @@
+package dev.skipstone.io.format;
+
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way in which text spells the values of a type.
+ *
+ * @param option what a user would pass to choose it over another that fits too; empty if there is
+ *     no other
+ * @param parser gives null for text that does not fit
+ */
+public record Notation(DataType type, String option, Function<String, @Nullable Object> parser) {
+  public static final Notation TEXT = new Notation(DataType.Primitive.VARCHAR, "", Bytes::of);
+
+  public @Nullable Object parse(String text) {
+    return parser.apply(text);
+  }
+}

@@ -1,0 +1,174 @@
+package dev.skipstone.io.format.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.format.Guess;
+import dev.skipstone.io.format.Notation;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All that was seen at one place in the sampled rows. */
+final class Shape {
+  /** As in DuckDB, a nested object with more keys than this is a map. */
+  private static final int MOST_FIELDS = 200;
+
+  private static final int MOST_COLUMNS = 10_000;
+
+  /** The numbers are in the order in which they widen. */
+  private enum Kind {
+    NOTHING,
+    BOOLEAN,
+    LONG,
+    HUGE,
+    DOUBLE,
+    STRING,
+    LIST,
+    OBJECT,
+    MAP,
+    MIXED
+  }
+
+  private final List<Notation> times;
+  private final int depth;
+  private final Map<String, Shape> fields = new LinkedHashMap<>();
+  private Kind kind = Kind.NOTHING;
+  private @Nullable Guess strings;
+
+  /** A list's elements, or a map's values. */
+  private @Nullable Shape inner;
+
+  /** Objects and lists become JSON text after {@code depth} levels. */
+  Shape(List<Notation> times, int depth) {
+    this.times = times;
+    this.depth = depth;
+  }
+
+  void see(JsonParser parser, FileInfo file, boolean isRow) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.VALUE_NULL) {
+      return;
+    }
+    Kind seen = token.isStructStart() && depth == 0 ? Kind.MIXED : kindOf(parser);
+    if (isRow && seen != Kind.OBJECT && kind == Kind.OBJECT) {
+      parser.skipChildren(); // A stray value among the rows is reported when it is read.
+      return;
+    }
+    kind = merge(kind, seen);
+    if (kind == Kind.MIXED) {
+      parser.skipChildren();
+    } else if (kind == Kind.STRING) {
+      strings = strings == null ? new Guess(times) : strings;
+      strings.see(parser.getText(), file, 0);
+    } else if (kind == Kind.LIST) {
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        inner().see(parser, file, false);
+      }
+    } else if (token == JsonToken.START_OBJECT) {
+      for (String name; (name = parser.nextFieldName()) != null; ) {
+        parser.nextToken();
+        member(name, file, isRow).see(parser, file, false);
+      }
+    }
+  }
+
+  /** How to read what was seen. */
+  Converter converter() {
+    return switch (kind) {
+      case NOTHING, MIXED -> new Converter.Scalar(Notation.TEXT);
+      case BOOLEAN -> Converter.Scalar.exactly(Primitive.BOOLEAN);
+      case LONG -> Converter.Scalar.exactly(Primitive.BIGINT);
+      case HUGE ->
+          Converter.Scalar.exactly(new DataType.Decimal(DataType.Decimal.MAX_PRECISION, 0));
+      case DOUBLE -> Converter.Scalar.exactly(Primitive.DOUBLE);
+      case STRING -> new Converter.Scalar(strings == null ? Notation.TEXT : strings.best());
+      case LIST -> new Converter.Elements(inner().converter());
+      case MAP -> new Converter.Entries(Notation.TEXT, inner().converter());
+      case OBJECT -> {
+        Map<String, Converter> members = new LinkedHashMap<>();
+        fields.forEach((name, shape) -> members.put(name, shape.converter()));
+        yield members.isEmpty()
+            ? new Converter.Entries(Notation.TEXT, new Converter.Scalar(Notation.TEXT))
+            : Converter.Members.of(members, true);
+      }
+    };
+  }
+
+  private Shape member(String name, FileInfo file, boolean isRow) {
+    if (kind == Kind.OBJECT
+        && fields.size() == (isRow ? MOST_COLUMNS : MOST_FIELDS)
+        && !fields.containsKey(name)) {
+      if (isRow) {
+        throw ErrorCode.LIMIT_EXCEEDED.error(
+            "The rows of %s have more than %d different keys. Name the ones you need with the option columns.",
+            file.path(), MOST_COLUMNS);
+      }
+      becomeMap();
+    }
+    return kind == Kind.MAP
+        ? inner()
+        : fields.computeIfAbsent(name, unused -> new Shape(times, depth - 1));
+  }
+
+  private void becomeMap() {
+    kind = Kind.MAP;
+    fields.values().forEach(inner()::absorb);
+    fields.clear();
+  }
+
+  private void absorb(Shape other) {
+    Kind merged = merge(kind, other.kind);
+    if (merged == Kind.MAP) {
+      becomeMap();
+    }
+    kind = merged;
+    other.fields.forEach(
+        (name, shape) ->
+            (merged == Kind.MAP
+                    ? inner()
+                    : fields.computeIfAbsent(name, unused -> new Shape(times, depth - 1)))
+                .absorb(shape));
+    if (other.inner != null) {
+      inner().absorb(other.inner);
+    }
+    strings = new Guess(List.of()); // The values of a map stay text.
+  }
+
+  private Shape inner() {
+    if (inner == null) {
+      inner = new Shape(times, depth - 1);
+    }
+    return inner;
+  }
+
+  private static Kind kindOf(JsonParser parser) throws IOException {
+    return switch (parser.currentToken()) {
+      case VALUE_TRUE, VALUE_FALSE -> Kind.BOOLEAN;
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER
+              ? Kind.LONG
+              : parser.getTextLength() <= DataType.Decimal.MAX_PRECISION ? Kind.HUGE : Kind.MIXED;
+      case VALUE_NUMBER_FLOAT -> Kind.DOUBLE;
+      case START_ARRAY -> Kind.LIST;
+      case START_OBJECT -> Kind.OBJECT;
+      default -> Kind.STRING;
+    };
+  }
+
+  private static Kind merge(Kind a, Kind b) {
+    Kind low = a.compareTo(b) < 0 ? a : b;
+    Kind high = low == a ? b : a;
+    boolean widens =
+        low == high
+            || low == Kind.NOTHING
+            || (low == Kind.OBJECT && high == Kind.MAP)
+            || (low.compareTo(Kind.LONG) >= 0 && high.compareTo(Kind.DOUBLE) <= 0);
+    return widens ? high : Kind.MIXED;
+  }
+}
