@@ -194,7 +194,9 @@ final class ColumnPruning {
       Column root = Objects.requireNonNull(Exprs.rootOf(access));
       Expr definition = Objects.requireNonNull(project.expressions().get(root));
       // A computed struct is computed once, and its fields are taken above.
-      boolean isComputed = Exprs.rootOf(definition) == null;
+      boolean isComputed =
+          Exprs.rootOf(definition) == null
+              && (!Exprs.is(definition, Exprs.STRUCT) || Functions.isVolatile(definition));
       Expr value = isComputed ? definition : Exprs.substitute(access, project.expressions());
       definitions.put(isComputed ? root : access, value);
       Exprs.collectAccesses(value, below);

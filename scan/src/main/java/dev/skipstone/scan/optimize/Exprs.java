@@ -25,6 +25,9 @@ public final class Exprs {
       Set.of(Call.EQUAL, Call.NOT_EQUAL, Call.LESS, Call.AT_MOST, Call.GREATER, Call.AT_LEAST);
   private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "//", "%");
 
+  /** The function that builds a struct from its fields. */
+  static final String STRUCT = "row";
+
   private Exprs() {}
 
   /**
@@ -114,11 +117,20 @@ public final class Exprs {
     }
   }
 
-  /** Replaces columns, or whole accesses, preferring the longest. */
+  /**
+   * Replaces columns, or whole accesses, preferring the longest. A field of a struct built on the
+   * spot becomes its value.
+   */
   public static Expr substitute(Expr expression, Map<? extends Expr, ? extends Expr> replacements) {
     Expr replacement = rootOf(expression) == null ? null : replacements.get(expression);
     if (replacement != null) {
       return replacement;
+    }
+    if (expression instanceof Expr.FieldOf field) {
+      Expr struct = substitute(field.struct(), replacements);
+      return is(struct, STRUCT)
+          ? struct.children().get(field.index())
+          : new Expr.FieldOf(struct, field.index());
     }
     List<Expr> children = expression.children();
     return children.isEmpty()

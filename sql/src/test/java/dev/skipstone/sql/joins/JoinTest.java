@@ -106,6 +106,7 @@ class JoinTest {
         "SELECT count(*), sum(item * n), min(info.tag) FROM big, UNNEST(items) WITH ORDINALITY u(item, n)",
         "SELECT a.id, a.s, a.items, a.info, b.items, b.info FROM part a JOIN part b ON a.k = b.k WHERE a.id < 200",
         "SELECT s, info, items, item FROM part, UNNEST(items) u(item) WHERE item + id < 3000",
+        "SELECT e, e.one, e.next FROM few LEFT JOIN (SELECT {'id': id, 'one': 1, 'next': k + 1} AS e FROM part) ON e.id = few.id",
         "SELECT count(*), count(item) FROM part LEFT JOIN UNNEST(items) u(item) ON true",
         "SELECT id, unnest(items), unnest([1, 2]) FROM part WHERE id < 9",
         "SELECT info.tag, d, count(*) FROM big GROUP BY CUBE (1, 2) HAVING d < 1 OR d IS NULL",

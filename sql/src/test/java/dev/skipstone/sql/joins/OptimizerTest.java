@@ -45,6 +45,14 @@ class OptimizerTest {
   }
 
   @Test
+  void seesThroughStructsThatAViewBuilds() {
+    String query =
+        "SELECT e.who.name FROM (SELECT {'key': k, 'text': s, 'who': {'name': actor.user.name, 'id': id}} AS e FROM a) WHERE e.key = 2";
+    assertThat(lines(query, "filter:")).containsExactly("filter: k = 2");
+    assertThat(lines(query, "columns:")).containsExactly("columns: actor.user.name");
+  }
+
+  @Test
   void leavesNoRenamesAboveAScan() {
     assertThat(
             operators(
