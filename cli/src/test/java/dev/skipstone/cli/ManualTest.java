@@ -7,6 +7,7 @@ import dev.skipstone.io.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -14,8 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Runs the examples of the pages on embedding, the command line and settings. */
+/** Runs the manual's examples. */
 class ManualTest {
   @TempDir Path directory;
 
@@ -44,7 +47,7 @@ class ManualTest {
         import org.apache.arrow.vector.ipc.ArrowReader;
         class Examples { public static void main(String[] arguments) throws Exception { %s } }
         """
-            .formatted(blocks("java", page("embedding.md"))));
+            .formatted(blocks("java", page("embedding.md") + page("../README.md"))));
     assertThat(Jvms.run(directory, Jvms.java("Examples.java")))
         .contains("2 10.0.0.2", "[[40]]", "42 {ip=10.0.0.42}");
   }
@@ -68,6 +71,15 @@ class ManualTest {
     assertThat(Jvms.run(directory, List.of("sh", "-e", "examples.sh")))
         .contains("2,10.0.0.2", "\"files_read\":1");
     assertThat(directory.resolve("rows.csv")).content().startsWith("id;peer");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"hunt.md, powershell -EncodedCommand", "indexes.md, BLOOMFILTER 100%"})
+  void aPagesSqlRunsAsOneScript(String name, String shown) throws Exception {
+    Files.writeString(directory.resolve("page.sql"), blocks("sql", page(name)));
+    List<String> command = new ArrayList<>(Jvms.skipstone());
+    command.addAll(List.of("--format", "csv", "-f", "page.sql"));
+    assertThat(Jvms.run(directory, command)).contains(shown, "read 1 of ");
   }
 
   @Test

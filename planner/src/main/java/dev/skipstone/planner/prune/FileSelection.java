@@ -19,6 +19,7 @@ public final class FileSelection {
   private final Judgement judgement;
   private final IndexEvidence indexes;
   private final Funnel funnel = new Funnel();
+  private long bytesLeft;
 
   /**
    * Prunes by partition values and then by file statistics.
@@ -31,6 +32,7 @@ public final class FileSelection {
     this.indexes = new IndexEvidence(table, context);
     this.table = table;
     this.judgement = new Judgement(predicate, table.files().count());
+    this.bytesLeft = predicate.isNever() ? 0 : table.files().totalBytes();
     if (predicate.isNever()) {
       FileIndex files = table.files();
       funnel.remove(SkippingStage.PARTITIONS, new Amount(files.count(), 0, 0, files.totalBytes()));
@@ -94,6 +96,14 @@ public final class FileSelection {
   }
 
   private void prune(SkippingStage stage, Evidence evidence) {
-    funnel.remove(stage, amountOf(judgement.refine(evidence), table.files()));
+    BitSet ruledOut = judgement.refine(evidence);
+    BitSet left = files();
+    // Most of a large table goes at once, so the sizes of the rest are quicker to add up.
+    long bytes =
+        ruledOut.cardinality() <= left.cardinality()
+            ? amountOf(ruledOut, table.files()).bytes()
+            : bytesLeft - amountOf(left, table.files()).bytes();
+    bytesLeft -= bytes;
+    funnel.remove(stage, new Amount(ruledOut.cardinality(), 0, 0, bytes));
   }
 }

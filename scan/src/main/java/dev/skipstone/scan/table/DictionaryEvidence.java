@@ -18,7 +18,11 @@ record DictionaryEvidence(Chunks chunks, Conjuncts conjuncts) implements Evidenc
 
   @Override
   public @Nullable ZoneTest about(Predicate.Leaf leaf, BitSet asked) {
-    boolean isTestable = leaf.columns().size() == 1 && !(leaf instanceof Predicate.Hint);
+    // If bounds could not decide a one-sided test, there are values on both of its sides.
+    boolean isOneSided =
+        leaf instanceof Predicate.Within within && within.values().edgeCount() == 1;
+    boolean isTestable =
+        leaf.columns().size() == 1 && !(leaf instanceof Predicate.Hint) && !isOneSided;
     FlatVector dictionary = isTestable ? chunks.dictionary(leaf.columns().get(0)) : null;
     if (dictionary == null) {
       return null;

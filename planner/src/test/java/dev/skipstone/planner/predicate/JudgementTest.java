@@ -1,0 +1,149 @@
+package dev.skipstone.planner.predicate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.Order;
+import dev.skipstone.io.type.StoredField;
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.planner.expr.ValueSet;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JudgementTest {
+  private static final ColumnPath A = column("a", Primitive.BIGINT);
+  private static final ColumnPath X = column("x", Primitive.DOUBLE);
+  private static final List<Double> DOUBLES =
+      List.of(
+          Double.NEGATIVE_INFINITY,
+          -1.0,
+          -0.0,
+          0.0,
+          1.0,
+          2.0,
+          Double.POSITIVE_INFINITY,
+          Double.NaN);
+
+  /** "Always SOME" would pass this too, so it also counts the verdicts that prove something. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void everyVerdictAndResidualAgreesWithEveryRow(long seed) {
+    Random random = new Random(seed);
+    List<List<Map<ColumnPath, Object>>> zones =
+        Stream.generate(
+                () -> Stream.generate(() -> row(random)).limit(1 + random.nextInt(3)).toList())
+            .limit(100)
+            .toList();
+    Map<ColumnPath, Bounds> bounds =
+        Map.of(A, boundsOf(A, zones, random), X, boundsOf(X, zones, random));
+    List<Match> verdicts = new ArrayList<>();
+    for (int i = 0; i < 200; i++) {
+      Predicate predicate = predicate(random, 2);
+      Judgement judgement = new Judgement(predicate, zones.size());
+      judgement.refine(new BoundsEvidence(bounds::get));
+      for (int zone = 0; zone < zones.size(); zone++) {
+        verdicts.add(judgement.match(zone));
+        for (Map<ColumnPath, Object> row : zones.get(zone)) {
+          assertThat(passes(judgement.residual(zone), row))
+              .as("%s on %s", predicate, row)
+              .isEqualTo(passes(predicate, row));
+        }
+      }
+    }
+    assertThat(Collections.frequency(verdicts, Match.SOME)).isLessThan(verdicts.size() * 2 / 3);
+  }
+
+  @Test
+  void evidenceFromDifferentStagesAddsUp() {
+    Predicate onA = Predicate.within(A, ValueSet.of(List.of(1L)), false);
+    Predicate onX = Predicate.within(X, ValueSet.of(List.of(2.0)), false);
+    Judgement judgement = new Judgement(Predicate.or(List.of(onA, onX)), 1);
+    judgement.refine((leaf, asked) -> leaf.equals(onA) ? zone -> Match.NONE : null);
+    assertThat(judgement.residual(0)).isEqualTo(onX);
+    judgement.refine((leaf, asked) -> leaf.equals(onX) ? zone -> Match.NONE : null);
+    assertThat(judgement.match(0)).isEqualTo(Match.NONE);
+  }
+
+  private static Predicate predicate(Random random, int depth) {
+    if (depth > 0 && random.nextBoolean()) {
+      List<Predicate> operands =
+          List.of(predicate(random, depth - 1), predicate(random, depth - 1));
+      return random.nextBoolean() ? Predicate.and(operands) : Predicate.or(operands);
+    }
+    ColumnPath column = random.nextBoolean() ? A : X;
+    Object value = value(column, random);
+    ValueSet values =
+        List.of(
+                ValueSet.of(List.of(value)),
+                ValueSet.above(value),
+                ValueSet.below(value),
+                ValueSet.NONE)
+            .get(random.nextInt(4));
+    return Predicate.within(
+        column, random.nextBoolean() ? values : values.complement(), random.nextInt(4) == 0);
+  }
+
+  private static boolean passes(Predicate predicate, Map<ColumnPath, Object> row) {
+    if (predicate instanceof Predicate.Within within) {
+      return row.containsKey(within.column()) && within.values().contains(row.get(within.column()));
+    }
+    if (predicate instanceof Predicate.Nullness nullness) {
+      return row.containsKey(nullness.column()) != nullness.isNull();
+    }
+    Stream<Boolean> results = predicate.operands().stream().map(operand -> passes(operand, row));
+    return predicate instanceof Predicate.And
+        ? results.allMatch(result -> result)
+        : results.anyMatch(result -> result);
+  }
+
+  /** As writers leave them: without NaN, and with any part missing. */
+  private static Bounds boundsOf(
+      ColumnPath column, List<List<Map<ColumnPath, Object>>> zones, Random random) {
+    Bounds.Builder bounds = new Bounds.Builder(column.type());
+    for (List<Map<ColumnPath, Object>> zone : zones) {
+      List<Object> present =
+          zone.stream().map(row -> row.get(column)).filter(Objects::nonNull).toList();
+      List<Object> sorted =
+          present.stream()
+              .filter(value -> !value.equals(Double.NaN))
+              .sorted(Order::compare)
+              .toList();
+      bounds.add(
+          sorted.isEmpty() || random.nextInt(9) == 0 ? null : sorted.get(0),
+          sorted.isEmpty() || random.nextInt(9) == 0 ? null : sorted.get(sorted.size() - 1),
+          random.nextInt(9) == 0
+              ? Bounds.UNKNOWN
+              : present.isEmpty() ? Bounds.ALL_NULL : zone.size() - present.size(),
+          false);
+    }
+    return bounds.build();
+  }
+
+  private static Map<ColumnPath, Object> row(Random random) {
+    return Stream.of(A, X)
+        .filter(column -> random.nextInt(5) > 0)
+        .collect(Collectors.toMap(column -> column, column -> value(column, random)));
+  }
+
+  private static Object value(ColumnPath column, Random random) {
+    return column.equals(A)
+        ? (Object) List.of(Long.MIN_VALUE, 0L, 1L, 2L, 5L, Long.MAX_VALUE).get(random.nextInt(6))
+        : DOUBLES.get(random.nextInt(DOUBLES.size()));
+  }
+
+  private static ColumnPath column(String name, DataType type) {
+    return ColumnPath.of(StoredField.of(new Field(name, type)));
+  }
+}
