@@ -23,7 +23,7 @@ public final class TextKeys {
   private static final long LONG_MULTIPLIER = 0xD6E8FEB86659FD93L;
 
   /** Of 256 long runs, how many are kept. */
-  private static final int SAMPLED = 72;
+  private static final int SAMPLED = 120;
 
   /** A few keys of each length rule out nearly all that many would. */
   private static final int MOST_KEYS_LOOKED_UP = 24;
