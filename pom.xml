@@ -35,6 +35,8 @@
     <delta.version>4.4.1</delta.version>
     <jline.version>4.6.0</jline.version>
     <parquet.version>1.18.2</parquet.version>
+    <!-- Tests end before the optimising compiler would pay for itself. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
     <!-- Off: ArrayRecordComponent (columnar records share arrays on purpose), EnumOrdinal (ordinals
          index tables), and the checks that ask for Guava or for Error Prone's own annotations. -->
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:StringSplitter:OFF -Xep:ImmutableEnumChecker:OFF -Xep:AnnotateFormatMethod:OFF -Xep:MixedMutabilityReturnType:OFF -Xep:DoNotCallSuggester:OFF -Xep:InlineMeSuggester:OFF</errorprone.options>
@@ -157,7 +159,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.0</version>
         <configuration>
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Xmx3g</argLine>
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Xmx3g -Dfile.encoding=UTF-8 ${test.jvm.options}</argLine>
           <!-- No test may find ambient credentials or ask a metadata service for any. -->
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -165,6 +167,8 @@
             <AWS_SECRET_ACCESS_KEY>test-secret-key</AWS_SECRET_ACCESS_KEY>
             <AWS_REGION>us-east-1</AWS_REGION>
             <AWS_ENDPOINT_URL>http://127.0.0.1:9</AWS_ENDPOINT_URL>
+            <!-- Under an ASCII locale, Java 17 cannot name the files of some tests. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
         </configuration>
       </plugin>
@@ -201,6 +205,48 @@
       <modules>
         <module>interop</module>
       </modules>
+    </profile>
+    <!-- The files to hand to others. The launcher's own build leaves them out with -Dquick. -->
+    <profile>
+      <id>downloads</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <!-- Error Prone checks the comments. -->
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>-J-XX:TieredStopAtLevel=1,-J-XX:+UseSerialGC</additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The formatter, linter and type checker run whenever the tests do. -->
     <profile>

@@ -11,6 +11,7 @@
   <description>JMH benchmarks beside other engines.</description>
 
   <properties>
+    <hadoop.version>3.4.2</hadoop.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -46,6 +47,45 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.11.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-dataset</artifactId>
+    </dependency>
+    <!-- What Delta Kernel's default engine needs. Hadoop is allowed here and in nothing that ships. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>${parquet.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-storage</artifactId>
+      <version>${delta.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -73,6 +113,11 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <!-- The group keeps two jars named core apart, and a new version replaces the old. -->
+              <prependGroupId>true</prependGroupId>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <overWriteSnapshots>true</overWriteSnapshots>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

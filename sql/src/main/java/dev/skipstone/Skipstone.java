@@ -2,6 +2,7 @@ package dev.skipstone;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.Spelling;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.layout.TableWriter;

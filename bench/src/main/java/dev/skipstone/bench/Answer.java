@@ -3,6 +3,7 @@ package dev.skipstone.bench;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +50,9 @@ public record Answer(List<List<@Nullable Object>> rows) {
       return (a instanceof Double || b instanceof Double)
           ? Math.abs(a.doubleValue() - b.doubleValue()) <= TOLERANCE * Math.abs(a.doubleValue())
           : new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
+    }
+    if (first instanceof OffsetDateTime a && second instanceof OffsetDateTime b) {
+      return a.isEqual(b);
     }
     return String.valueOf(first).equals(String.valueOf(second));
   }

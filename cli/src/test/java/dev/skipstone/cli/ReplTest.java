@@ -35,9 +35,17 @@ class ReplTest {
     try (JniNativePty pty =
         (JniNativePty) new JniTerminalProvider().open(null, new Size(100, 30))) {
       // As a session's leader, the shell makes the terminal its own, so that Ctrl-C is a signal.
+      // A build that runs in the background ignores that signal, and its children would too.
       List<String> command =
           new ArrayList<>(
-              List.of("setsid", "sh", "-c", "exec \"$@\" <>\"$0\" >&0 2>&0", pty.getName()));
+              List.of(
+                  "env",
+                  "--default-signal=INT",
+                  "setsid",
+                  "sh",
+                  "-c",
+                  "exec \"$@\" <>\"$0\" >&0 2>&0",
+                  pty.getName()));
       command.addAll(Jvms.skipstone());
       ProcessBuilder builder = new ProcessBuilder(command);
       builder

@@ -2,6 +2,7 @@ package dev.skipstone.layout;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.planner.table.Snapshot;
+import java.util.ServiceLoader;
 
 /**
  * Keeps something that is derived from a table's files, such as an index, up to date. Found with

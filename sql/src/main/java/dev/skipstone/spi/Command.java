@@ -1,6 +1,8 @@
 package dev.skipstone.spi;
 
+import dev.skipstone.io.SkipstoneException;
 import java.util.List;
+import java.util.ServiceLoader;
 
 /** A subcommand, as in {@code skipstone demo}, found with {@link ServiceLoader}. */
 public interface Command {

@@ -1,5 +1,6 @@
 package dev.skipstone.io.parquet;
 
+import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.FlatVector;
 import dev.skipstone.io.vector.Vector;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.skipstone.io.storage;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.SkipstoneException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package dev.skipstone.io.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.Layout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.skipstone.io.vector;
 
+import dev.skipstone.io.type.Layout;
 import org.jspecify.annotations.Nullable;
 
 /** Values of {@link Layout#DOUBLE}. */

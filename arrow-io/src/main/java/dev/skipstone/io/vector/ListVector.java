@@ -1,5 +1,6 @@
 package dev.skipstone.io.vector;
 
+import dev.skipstone.io.type.Layout;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.skipstone.io.vector;
 
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Layout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package dev.skipstone.io.vector;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Layout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

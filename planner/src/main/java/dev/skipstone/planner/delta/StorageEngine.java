@@ -2,6 +2,7 @@ package dev.skipstone.planner.delta;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.Storage;
 import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.engine.ExpressionHandler;

@@ -2,6 +2,7 @@ package dev.skipstone.planner.expr;
 
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.Layout;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.skipstone.scan.exec;
 
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.vector.Batch;
 import dev.skipstone.planner.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.skipstone.scan.plan;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.type.Layout;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Column;

@@ -4,6 +4,7 @@ import dev.skipstone.io.Context;
 import dev.skipstone.planner.expr.Expr;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 
 /** A function in FROM, found with {@link ServiceLoader}. Table formats have theirs already. */

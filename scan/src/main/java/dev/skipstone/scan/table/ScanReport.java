@@ -1,6 +1,8 @@
 package dev.skipstone.scan.table;
 
+import dev.skipstone.io.settings.SkippingStage;
 import dev.skipstone.planner.prune.Amount;
+import dev.skipstone.planner.prune.Funnel;
 import java.util.List;
 import java.util.Map;
 

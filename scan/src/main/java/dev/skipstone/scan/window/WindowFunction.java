@@ -7,6 +7,7 @@ import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.scan.function.FunctionDoc;
 import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.plan.AggregateCall;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.skipstone.planner.index.segment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipstone.io.storage.ByteRange;
+import dev.skipstone.planner.index.keys.CaseFold;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -15,6 +15,7 @@ import dev.skipstone.scan.function.text.CaseMapper;
 import dev.skipstone.scan.function.text.LikePattern;
 import dev.skipstone.scan.function.text.Regex;
 import dev.skipstone.scan.function.text.TextPattern;
+import dev.skipstone.scan.function.text.TextSearch;
 import dev.skipstone.scan.function.text.Utf8;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,0 +1,34 @@
+package dev.skipstone.bench.suite;
+
+import dev.skipstone.bench.Answer;
+import dev.skipstone.bench.Engine;
+import java.sql.SQLException;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+
+/** Whole queries, from their text to the last value read through JDBC. */
+@SuppressWarnings("NullAway.Init") // JMH fills the fields.
+public class QueryBenchmark extends SuiteBenchmark {
+  public enum Contender {
+    SKIPSTONE,
+    SKIPPING_OFF,
+    DUCKDB
+  }
+
+  @Param public EventQuery query;
+  @Param public Contender system;
+
+  @Setup
+  public void connect() throws SQLException {
+    prepare(
+        system == Contender.DUCKDB ? Engine.DUCKDB : Engine.SKIPSTONE,
+        system == Contender.SKIPPING_OFF ? "SET skipping = 'none'" : "",
+        query.sql);
+  }
+
+  @Benchmark
+  public Answer run() throws SQLException {
+    return ask(query.sql);
+  }
+}
