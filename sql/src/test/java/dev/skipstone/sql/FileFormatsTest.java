@@ -109,7 +109,10 @@ class FileFormatsTest {
         List<String> columns = new ArrayList<>();
         try (var described = statement.executeQuery("DESCRIBE FROM '" + path + "'")) {
           while (described.next()) {
-            columns.add(described.getString(1) + " " + described.getString(2));
+            columns.add(
+                described.getString(1)
+                    + " "
+                    + described.getString(2).replace(" WITH TIME ZONE", "TZ"));
           }
         }
         assertThat(query("FROM '" + path + "'")).startsWith(String.join(",", columns) + ":");

@@ -88,11 +88,8 @@ public final class Notations {
                 : null);
   }
 
-  /**
-   * Times with the year first, or in the options' patterns. With {@code isUtcPlain}, a final Z does
-   * not make an instant.
-   */
-  public List<Notation> isoTimes(boolean isUtcPlain) {
+  /** Times with the year first, or in the options' patterns. */
+  public List<Notation> isoTimes() {
     List<Notation> all = new ArrayList<>();
     if (dateFormat != null) {
       all.add(declared(Primitive.DATE));
@@ -108,10 +105,7 @@ public final class Notations {
     }
     all.add(cast(Primitive.TIME, matching(CLOCK)));
     all.add(cast(Primitive.DATE, matching(ISO_DAY)));
-    all.add(
-        cast(
-            Primitive.TIMESTAMP,
-            matching(ISO_DAY + "([T ]" + CLOCK + (isUtcPlain ? UTC + "?" : "") + ")?")));
+    all.add(cast(Primitive.TIMESTAMP, matching(ISO_DAY + "([T ]" + CLOCK + ")?")));
     all.add(
         cast(
             Primitive.TIMESTAMPTZ,

@@ -242,7 +242,7 @@ public final class CsvFormat implements FileFormat {
     List<Notation> all = new ArrayList<>(notations.plain());
     all.addAll(numbers);
     // A stated pattern such as %Y%m%d comes before the number that it also spells.
-    all.addAll(0, notations.isoTimes(false));
+    all.addAll(0, notations.isoTimes());
     all.addAll(notations.localTimes());
     return all;
   }

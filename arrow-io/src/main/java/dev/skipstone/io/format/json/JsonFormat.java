@@ -90,7 +90,7 @@ public final class JsonFormat implements FileFormat {
   }
 
   private Converter infer(List<FileInfo> files, Context context) {
-    Shape shape = new Shape(notations.isoTimes(true), depth);
+    Shape shape = new Shape(notations.isoTimes(), depth);
     for (FileInfo file : options.sample(files)) {
       try (Documents documents =
           new Documents(file, charset, opensArrays, ignoresErrors, context)) {
