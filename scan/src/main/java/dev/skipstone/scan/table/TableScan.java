@@ -12,6 +12,7 @@ import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.ValueSet;
+import dev.skipstone.planner.predicate.Match;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.prune.Amount;
 import dev.skipstone.planner.prune.FileSelection;
@@ -51,12 +52,8 @@ public final class TableScan implements BatchSource {
   }
 
   /** Reads a plan, or a share of one, that may have been made in another process. */
-  public static BatchSource read(ScanPlan plan, Context context) {
-    return new ParallelScan(
-        new ScanSpec(plan.columns(), plan.partitionColumns(), new Restrictions(), null, context),
-        FileQueue.of(plan.files()),
-        plan.files().stream()
-            .anyMatch(planned -> context.storage().isRemote(planned.file().info().path())));
+  public static PlanScan read(ScanPlan plan, Context context) {
+    return new PlanScan(plan, context);
   }
 
   /**
@@ -125,10 +122,31 @@ public final class TableScan implements BatchSource {
 
   /** The files that survive the table's own metadata. No data file is opened. */
   public synchronized ScanPlan plan() {
+    return planOf(filesToRead());
+  }
+
+  /** As {@link #plan()}, where any {@code limit} rows will do. */
+  public synchronized ScanPlan plan(long limit) {
+    BitSet files = filesToRead();
+    BitSet enough = new BitSet();
+    long rows = 0;
+    for (int file = files.nextSetBit(0);
+        file >= 0 && rows < limit;
+        file = files.nextSetBit(file + 1)) {
+      long live = scan.table().files().liveRows(file);
+      if (live > 0 && selection().match(file) == Match.ALL) {
+        enough.set(file);
+        rows += live;
+      }
+    }
+    return planOf(rows < limit ? files : enough);
+  }
+
+  private ScanPlan planOf(BitSet files) {
     return new ScanPlan(
         outputs(),
         scan.table().partitionColumns(),
-        filesToRead().stream().mapToObj(selection()::plan).toList());
+        files.stream().mapToObj(selection()::plan).toList());
   }
 
   /** What has been skipped and read so far. Before the first read, what planning alone removes. */

@@ -1,0 +1,56 @@
+package dev.skipstone.scan.table;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.vector.BatchReader;
+import dev.skipstone.io.vector.BatchSource;
+import dev.skipstone.planner.prune.Amount;
+import dev.skipstone.planner.prune.ScanPlan;
+import java.util.Map;
+
+/** A running {@link ScanPlan}, which may have been made in another process. */
+public final class PlanScan implements BatchSource {
+  private final Context context;
+  private final ParallelScan running;
+
+  /**
+   * The part of a funnel that lies within files.
+   *
+   * @param removed as in {@link ScanReport}
+   */
+  public record Progress(Map<String, Amount> removed, Amount read, long rowsScanned) {}
+
+  PlanScan(ScanPlan plan, Context context) {
+    this.context = context.forPart();
+    this.running =
+        new ParallelScan(
+            new ScanSpec(
+                plan.columns(), plan.partitionColumns(), new Restrictions(), null, this.context),
+            FileQueue.of(plan.files()),
+            plan.files().stream()
+                .anyMatch(planned -> context.storage().isRemote(planned.file().info().path())));
+  }
+
+  /** What has been skipped and read so far. */
+  public Progress progress() {
+    Tally tally = running.tally();
+    return new Progress(
+        tally.removed.stages(),
+        new Amount(tally.filesRead, tally.rowGroupsRead, tally.pagesRead, context.io().bytesRead()),
+        tally.rowsScanned);
+  }
+
+  @Override
+  public int parallelism() {
+    return running.parallelism();
+  }
+
+  @Override
+  public BatchReader newReader() {
+    return running.newReader();
+  }
+
+  @Override
+  public void close() {
+    running.close();
+  }
+}
