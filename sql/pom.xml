@@ -92,6 +92,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Or embedders would get Calcite's old version. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.skipstone</groupId>
       <artifactId>skipstone-arrow-io</artifactId>

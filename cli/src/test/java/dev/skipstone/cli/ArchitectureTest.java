@@ -102,8 +102,10 @@ class ArchitectureTest {
     Pattern pattern = Pattern.compile(regex);
     List<Path> found = new ArrayList<>();
     for (String module : modules) {
-      try (Stream<Path> files = Files.walk(ROOT.resolve(module).resolve("src/main/java"))) {
-        for (Path file : files.filter(Files::isRegularFile).toList()) {
+      try (Stream<Path> files = Files.walk(ROOT.resolve(module))) {
+        Path sources = ROOT.resolve(module).resolve("src/main/java");
+        for (Path file :
+            files.filter(path -> path.startsWith(sources) && Files.isRegularFile(path)).toList()) {
           if (pattern.matcher(Files.readString(file)).find()) {
             found.add(file);
           }
