@@ -23,6 +23,7 @@
     <module>layout</module>
     <module>sql</module>
     <module>catalog</module>
+    <module>iceberg</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -33,6 +34,7 @@
     <arrow.version>20.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
     <delta.version>4.4.1</delta.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <jline.version>4.6.0</jline.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- Tests end before the optimising compiler would pay for itself. -->

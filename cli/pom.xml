@@ -18,6 +18,12 @@
     </dependency>
     <dependency>
       <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-iceberg</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipstone</groupId>
       <artifactId>skipstone-catalog</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -6,13 +6,17 @@ import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.StoredField;
 import java.util.List;
+import java.util.Map;
 
 final class OpenFile implements ParquetFile {
 
   private final FileSource source;
   private final ReadBuffers buffers;
 
-  OpenFile(FileInfo file, Context context, ReadBuffers buffers) {
+  private final Map<Integer, Object> absentValues;
+
+  OpenFile(FileInfo file, Map<Integer, Object> absentValues, Context context, ReadBuffers buffers) {
+    this.absentValues = absentValues;
     this.source = new FileSource(file, context);
     this.buffers = buffers;
   }
@@ -34,8 +38,13 @@ final class OpenFile implements ParquetFile {
 
   @Override
   public ParquetColumn column(ColumnPath path) {
+    ColumnPath wanted =
+        absentValues.isEmpty()
+            ? path
+            : new ColumnPath(
+                path.fields().stream().map(field -> field.withAbsentValues(absentValues)).toList());
     return new OpenColumn(
-        source, buffers.workspace, path.type(), source.footer().column(path, source.path()));
+        source, buffers.workspace, path.type(), source.footer().column(wanted, source.path()));
   }
 
   @Override

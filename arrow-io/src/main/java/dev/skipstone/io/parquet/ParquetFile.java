@@ -5,12 +5,19 @@ import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.StoredField;
 import java.util.List;
+import java.util.Map;
 
 /** An open Parquet file, for one thread. Its parsed metadata is cached across statements. */
 public interface ParquetFile extends AutoCloseable {
   /** Reads the footer unless it is cached. {@code buffers} belongs to the calling worker. */
   static ParquetFile open(FileInfo file, Context context, ReadBuffers buffers) {
-    return new OpenFile(file, context, buffers);
+    return open(file, Map.of(), context, buffers);
+  }
+
+  /** The same, given what fields hold, by their id, should this file lack them. */
+  static ParquetFile open(
+      FileInfo file, Map<Integer, Object> absentValues, Context context, ReadBuffers buffers) {
+    return new OpenFile(file, absentValues, context, buffers);
   }
 
   /** The file's own columns. */

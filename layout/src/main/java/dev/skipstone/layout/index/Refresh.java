@@ -5,11 +5,13 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.OutputFile;
+import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.planner.index.ColumnIndex;
 import dev.skipstone.planner.index.IndexFolder;
 import dev.skipstone.planner.index.IndexKind;
 import dev.skipstone.planner.index.segment.Contents;
 import dev.skipstone.planner.index.segment.Segment;
+import dev.skipstone.planner.table.DataFile;
 import dev.skipstone.planner.table.Snapshot;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -45,7 +47,9 @@ final class Refresh {
     List<FileInfo> uncovered =
         IntStream.range(0, table.files().count())
             .filter(file -> index.segmentOf(file) < 0)
-            .mapToObj(file -> table.files().file(file).info())
+            .mapToObj(table.files()::file)
+            .filter(this::holdsColumn)
+            .map(DataFile::info)
             .toList();
     if (!uncovered.isEmpty()) {
       builder.build(target, uncovered, context);
@@ -133,6 +137,15 @@ final class Refresh {
     try (OutputFile marker = context.storage().create(segment.path() + IndexFolder.RETIRED, true)) {
       marker.commit();
     }
+  }
+
+  /**
+   * A file that is partitioned by the column may lack it. Its partition says more than an index.
+   */
+  private boolean holdsColumn(DataFile file) {
+    ColumnPath column = target.definition().column();
+    return !table.partitionColumns().contains(column.root())
+        && !file.absentValues().containsKey(column.last().id());
   }
 
   private List<FileInfo> listed() {

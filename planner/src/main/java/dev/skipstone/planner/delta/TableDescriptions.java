@@ -65,9 +65,20 @@ public final class TableDescriptions {
 
   /** At most {@code limit} of the commits up to the snapshot, the newest first. */
   public static List<List<@Nullable Object>> history(Snapshot table, long limit, Context context) {
+    List<Map<String, Object>> listed = table.history();
+    if (listed != null) {
+      return listed.stream()
+          .limit(limit)
+          .map(
+              commit ->
+                  HISTORY.stream()
+                      .<@Nullable Object>map(column -> commit.get(column.name()))
+                      .toList())
+          .toList();
+    }
     if (!(table instanceof DeltaSnapshot)) {
       throw ErrorCode.UNSUPPORTED.error(
-          "%s is a %s table, and only Delta tables have a history. Try DESCRIBE DETAIL.",
+          "%s is a %s table, which has no history. Try DESCRIBE DETAIL.",
           table.location(), table.ref().format());
     }
     CommitTimes times = new CommitTimes(new DeltaLog(table.location(), context), table);

@@ -40,6 +40,7 @@ public final class FileSelection {
     if (settings.skips(SkippingStage.PARTITIONS)) {
       prune(SkippingStage.PARTITIONS, statistics(true));
       prune(SkippingStage.PARTITIONS, new BoundsEvidence(new GeneratedPartitions(table)));
+      prune(SkippingStage.PARTITIONS, table.hiddenPartitions());
       prune(SkippingStage.PARTITIONS, partitionExpressions);
     }
     if (settings.skips(SkippingStage.FILE_STATISTICS)) {

@@ -46,7 +46,7 @@ public final class ParquetPruner {
       return planned;
     }
     try (ReadBuffers buffers = new ReadBuffers();
-        ParquetFile file = ParquetFile.open(planned.file().info(), context, buffers)) {
+        ParquetFile file = planned.file().open(context, buffers)) {
       ParquetPruner pruner = new ParquetPruner(file, partitionColumns, context.settings());
       RowRanges rows = RowRanges.NONE;
       for (RowGroup group :

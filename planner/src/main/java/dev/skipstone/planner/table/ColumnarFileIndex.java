@@ -94,10 +94,12 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
     int at = segmentOf(slot);
     FileSegment segment = segments.get(at);
     int row = slot - firstSlots[at];
+    Map<String, String> partition = segment.partitions().get(segment.partitionId(row));
     return new DataFile(
         segment.info(row, root),
-        typed(segment.partitions().get(segment.partitionId(row))),
-        segment.deletes(row));
+        typed(partition),
+        segment.deletes(row),
+        partitioning.absentValues(partition));
   }
 
   @Override

@@ -11,4 +11,9 @@ public interface Partitioning {
 
   /** The typed value of a column, from one file's partition values. */
   @Nullable Object value(StoredField column, Map<String, String> texts);
+
+  /** See {@link DataFile#absentValues}. */
+  default Map<Integer, Object> absentValues(Map<String, String> texts) {
+    return Map.of();
+  }
 }

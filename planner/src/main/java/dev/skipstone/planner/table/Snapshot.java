@@ -1,8 +1,10 @@
 package dev.skipstone.planner.table;
 
 import dev.skipstone.io.type.StoredField;
+import dev.skipstone.planner.predicate.Evidence;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a table. Immutable, and shared between statements. */
 public interface Snapshot {
@@ -26,4 +28,17 @@ public interface Snapshot {
   Map<String, String> properties();
 
   FileIndex files();
+
+  /**
+   * The commits up to this one, newest first, as Java values by column of {@code DESCRIBE HISTORY};
+   * null if the format does not list them here.
+   */
+  default @Nullable List<Map<String, Object>> history() {
+    return null;
+  }
+
+  /** What partitions that are no columns, such as a hash bucket, prove of each of the files. */
+  default Evidence hiddenPartitions() {
+    return (leaf, asked) -> null;
+  }
 }

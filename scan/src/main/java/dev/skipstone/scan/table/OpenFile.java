@@ -30,7 +30,7 @@ record OpenFile(
     DataFile file, ParquetFile parquet, ParquetPruner pruner, List<StoredField> partitionColumns)
     implements AutoCloseable {
   static OpenFile of(DataFile file, ScanSpec spec, ReadBuffers buffers) {
-    ParquetFile parquet = ParquetFile.open(file.info(), spec.context(), buffers);
+    ParquetFile parquet = file.open(spec.context(), buffers);
     return new OpenFile(
         file,
         parquet,

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Random;
 
 /** Queries over a {@link RandomTable} named t, with literals on and beside its values. */
-final class RandomQueries {
+public final class RandomQueries {
   private static final List<String> ORDERED =
       List.of("i", "x", "d", "wide", "ts", "day", "s", "u", "ip", "n.k", "n.p", "p");
   private static final List<String> COMPARISONS =
@@ -17,12 +17,12 @@ final class RandomQueries {
   private final Random random;
   private final RandomValues values;
 
-  RandomQueries(Random random) {
+  public RandomQueries(Random random) {
     this.random = random;
     this.values = new RandomValues(random);
   }
 
-  String query() {
+  public String query() {
     String where = " FROM t WHERE " + filter(random.nextInt(3));
     String column = values.pick(ORDERED);
     return switch (random.nextInt(8)) {
@@ -49,7 +49,7 @@ final class RandomQueries {
   }
 
   /** DuckDB has no such function, so only skipping on and off can be compared. */
-  String subnetQuery() {
+  public String subnetQuery() {
     int near = random.nextInt(100);
     String subnet =
         values.pick(

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Random;
 
 /** Awkward values for each column of a {@link RandomTable}, clustered so that skipping happens. */
-final class RandomValues {
+public final class RandomValues {
   static final long START_MICROS = 1_709_164_800_000_000L;
 
   private static final List<Double> ODD_DOUBLES =
@@ -38,12 +38,12 @@ final class RandomValues {
 
   private final Random random;
 
-  RandomValues(Random random) {
+  public RandomValues(Random random) {
     this.random = random;
   }
 
   /** A value near {@code centre}, which runs from 0 to about 100. */
-  Object near(String column, int centre) {
+  public Object near(String column, int centre) {
     long near = (long) centre + random.nextInt(6);
     return switch (column) {
       case "i" -> near - 20;
@@ -69,7 +69,7 @@ final class RandomValues {
     };
   }
 
-  <T> T pick(List<T> choices) {
+  public <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 }

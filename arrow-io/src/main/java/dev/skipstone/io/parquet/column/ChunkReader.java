@@ -14,6 +14,7 @@ import dev.skipstone.io.vector.Vector;
 import dev.skipstone.io.vector.VectorBuilder;
 import dev.skipstone.io.zone.RowRanges;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +99,11 @@ public final class ChunkReader implements ColumnReader {
   private Part open(Projection field, RowRanges wanted) {
     int first = leaves.size();
     if (field instanceof Projection.Absent absent) {
-      FlatVector nothing = Vector.of(absent.type(), Collections.singletonList(null));
-      return (count, slots) -> DictionaryVector.repeat(nothing, slots);
+      FlatVector value = Vector.of(absent.type(), Collections.singletonList(absent.value()));
+      return (count, slots) -> DictionaryVector.repeat(value, slots);
+    }
+    if (field instanceof Projection.Defaulted defaulted) {
+      return openDefaulted(defaulted, wanted);
     }
     if (field instanceof Projection.Scalar scalar) {
       openLeaf(scalar.conversion().leaf(), scalar.conversion(), wanted);
@@ -129,6 +133,19 @@ public final class ChunkReader implements ColumnReader {
         fields.add(member.build(count, slots));
       }
       return assembler.toStruct(fields);
+    };
+  }
+
+  private Part openDefaulted(Projection.Defaulted field, RowRanges wanted) {
+    openLeaf(field.struct().firstLeaf(), null, wanted);
+    Assembler assembler = new Assembler(field.struct(), leaves.get(leaves.size() - 1));
+    FlatVector valueOrNull = Vector.of(field.type(), Arrays.asList(field.value(), null));
+    return (count, slots) -> {
+      checkSize(assembler.witness(), assembler.locate(count), slots);
+      Vector struct = assembler.toStruct(List.of());
+      int[] ids = new int[slots];
+      Arrays.setAll(ids, slot -> struct.isNull(slot) ? 1 : 0);
+      return new DictionaryVector(ids, valueOrNull, slots);
     };
   }
 

@@ -55,8 +55,10 @@ public final class BoundsReader {
       if (column instanceof Projection.Nested nested) {
         bounds.add(
             null, null, nested.node().levels().definition() == 0 ? 0 : Bounds.UNKNOWN, false);
+      } else if (column instanceof Projection.Defaulted defaulted) {
+        bounds.add(defaulted.value(), defaulted.value(), Bounds.UNKNOWN, false);
       } else {
-        bounds.addConstant(null);
+        bounds.addConstant(((Projection.Absent) column).value());
       }
     }
     return bounds.build();

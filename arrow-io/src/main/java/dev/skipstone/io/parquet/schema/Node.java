@@ -33,9 +33,11 @@ public record Node(
 
   /** The member of this struct that holds a table's field, or null if the file lacks it. */
   public @Nullable Node find(StoredField field) {
-    boolean byId =
-        field.id() != StoredField.NO_ID
-            && children.stream().anyMatch(child -> child.id != StoredField.NO_ID);
+    boolean byId = field.id() != StoredField.NO_ID && hasIds();
+    List<String> names = field.fallbacks().names();
+    if (!byId && names != null) {
+      return children.stream().filter(child -> names.contains(child.name)).findFirst().orElse(null);
+    }
     Node found = null;
     for (Node child : children) {
       if (byId ? child.id == field.id() : child.name.equals(field.storedName())) {
@@ -46,6 +48,10 @@ public record Node(
       }
     }
     return found;
+  }
+
+  boolean hasIds() {
+    return children.stream().anyMatch(child -> child.id != StoredField.NO_ID);
   }
 
   public Leaf firstLeaf() {

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** How a table's field is made from the leaves of one file. */
 public sealed interface Projection {
-  /** The file lacks the field, so it is null throughout. */
-  record Absent(DataType type) implements Projection {}
+  /** The file lacks the field, so it has one value throughout: null, as a rule. */
+  record Absent(DataType type, @Nullable Object value) implements Projection {}
+
+  /** The file lacks the field, which has a value wherever the struct around it is not null. */
+  record Defaulted(DataType type, Object value, Node struct) implements Projection {}
 
   /** One leaf. */
   record Scalar(Conversion conversion) implements Projection {}
@@ -27,29 +30,47 @@ public sealed interface Projection {
 
   /** Finds a column in the file at {@code file}, whose schema has this root. */
   static Projection of(ColumnPath path, Node root, LegacyCalendar calendar, String file) {
+    if (path.root().fallbacks().needsIds() && !root.hasIds()) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot read %s: it has no field ids, and its table has no name mapping to find columns by. Give the table one, or rewrite the file.",
+          file);
+    }
     Node node = root;
-    for (StoredField field : path.fields()) {
+    for (int depth = 0; ; depth++) {
       if (!(node.type() instanceof DataType.Struct)) {
         throw mismatch(node, "a struct", file);
       }
-      node = node.find(field);
+      if (depth == path.fields().size() - 1) {
+        return member(path.last(), node, calendar, file);
+      }
+      node = node.find(path.fields().get(depth));
       if (node == null || node.type() == DataType.Primitive.NULL) {
-        return new Absent(path.type());
+        return new Absent(path.type(), null);
       }
     }
-    return of(path.last(), node, calendar, file);
   }
 
-  private static Projection of(
-      StoredField field, @Nullable Node node, LegacyCalendar calendar, String file) {
+  private static Projection member(
+      StoredField field, Node struct, LegacyCalendar calendar, String file) {
+    Node node = struct.find(field);
+    if (node != null) {
+      return of(field, node, calendar, file);
+    }
+    Object value = field.fallbacks().value();
+    return value == null || struct.levels().definition() == 0
+        ? new Absent(field.type(), value)
+        : new Defaulted(field.type(), value, struct);
+  }
+
+  private static Projection of(StoredField field, Node node, LegacyCalendar calendar, String file) {
     DataType type = field.type();
-    if (node == null || node.type() == DataType.Primitive.NULL) {
-      return new Absent(type);
+    if (node.type() == DataType.Primitive.NULL) {
+      return new Absent(type, null);
     }
     List<Projection> members = new ArrayList<>();
     if (type instanceof DataType.Struct && node.type() instanceof DataType.Struct) {
       for (StoredField child : field.children()) {
-        members.add(of(child, node.find(child), calendar, file));
+        members.add(member(child, node, calendar, file));
       }
     } else if (type instanceof DataType.ListOf && node.type() instanceof DataType.ListOf) {
       members.add(of(field.children().get(0), node.children().get(0), calendar, file));
@@ -89,6 +110,9 @@ public sealed interface Projection {
   default List<Leaf> leaves() {
     if (this instanceof Scalar scalar) {
       return List.of(scalar.conversion().leaf());
+    }
+    if (this instanceof Defaulted defaulted) {
+      return List.of(defaulted.struct().firstLeaf());
     }
     if (this instanceof Nested nested) {
       return nested.witness() != null

@@ -1,0 +1,140 @@
+package dev.skipstone.iceberg.delete;
+
+import dev.skipstone.iceberg.manifest.DataManifest;
+import dev.skipstone.iceberg.manifest.DeleteManifest;
+import dev.skipstone.iceberg.manifest.DeleteManifest.Entry;
+import dev.skipstone.iceberg.manifest.Partition;
+import dev.skipstone.iceberg.metadata.Schemas;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.planner.table.DataFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the deletes that apply to each data file of a snapshot, by the scope rules of the format.
+ */
+public final class DeleteIndex {
+  /** Where the equality deletes of unpartitioned specs are kept: they apply to every partition. */
+  private static final Partition EVERYWHERE = new Partition(-1, List.of());
+
+  private final Map<String, DeletionVector> vectors = new HashMap<>();
+
+  /** By the location of a data file, or else by partition. */
+  private final Map<Object, Run> positions = new HashMap<>();
+
+  private final Map<Object, Run> equalities = new HashMap<>();
+  private final Map<List<Integer>, List<ColumnPath>> keys = new HashMap<>();
+
+  /** Delete files in the order of their sequence numbers. */
+  private static final class Run {
+    final List<DeleteFile> files = new ArrayList<>();
+    final NavigableMap<Long, Integer> firstOfSequence = new TreeMap<>();
+
+    void add(long sequence, DeleteFile file) {
+      firstOfSequence.putIfAbsent(sequence, files.size());
+      files.add(file);
+    }
+  }
+
+  /** {@code infoOf} describes the file of an entry. */
+  public DeleteIndex(
+      List<DeleteManifest> manifests,
+      Map<Integer, PartitionSpec> specs,
+      Schemas schemas,
+      Function<Entry, FileInfo> infoOf) {
+    List<Entry> entries =
+        manifests.stream()
+            .flatMap(manifest -> manifest.entries().stream())
+            .sorted(Comparator.comparingLong(Entry::sequence))
+            .toList();
+    for (Entry entry : entries) {
+      FileInfo file = infoOf.apply(entry);
+      String target = entry.target();
+      switch (entry.kind()) {
+        case VECTOR -> {
+          if (vectors.put(
+                  target,
+                  new DeletionVector(
+                      file, entry.vector().offset(), entry.vector().length(), entry.rows()))
+              != null) {
+            throw ErrorCode.CORRUPT_FILE.error(
+                "The Iceberg data file %s has more than one deletion vector, which the format forbids. Query an earlier snapshot, or repair the table.",
+                target);
+          }
+        }
+        case POSITIONS ->
+            positions
+                .computeIfAbsent(target != null ? target : entry.partition(), scope -> new Run())
+                .add(entry.sequence(), new DeleteFile(file, List.of()));
+        case EQUALITY ->
+            equalities
+                .computeIfAbsent(
+                    Objects.requireNonNull(specs.get(entry.partition().spec())).isUnpartitioned()
+                        ? EVERYWHERE
+                        : entry.partition(),
+                    scope -> new Run())
+                .add(
+                    entry.sequence(),
+                    new DeleteFile(
+                        file,
+                        keys.computeIfAbsent(
+                            entry.fields(),
+                            ids -> ids.stream().map(id -> keyColumn(id, schemas, file)).toList())));
+      }
+    }
+  }
+
+  /** Null if no delete applies. {@code file} is asked for only otherwise. */
+  public @Nullable FileDeletes of(DataManifest.Entry data, Supplier<DataFile> file) {
+    if (vectors.isEmpty() && positions.isEmpty() && equalities.isEmpty()) {
+      return null;
+    }
+    DeletionVector vector = vectors.get(data.location());
+    List<FileDeletes.Tail> tails = new ArrayList<>(0);
+    if (vector == null) { // A vector holds all earlier position deletes of its file.
+      addTail(positions.get(data.location()), data.sequence(), tails);
+      addTail(positions.get(data.partition()), data.sequence(), tails);
+    }
+    // A commit may delete its own rows by position, but by value only earlier ones.
+    addTail(equalities.get(data.partition()), data.sequence() + 1, tails);
+    addTail(equalities.get(EVERYWHERE), data.sequence() + 1, tails);
+    return vector == null && tails.isEmpty()
+        ? null
+        : new FileDeletes(file.get(), data.location(), vector, tails);
+  }
+
+  private static void addTail(@Nullable Run run, long sequence, List<FileDeletes.Tail> to) {
+    Map.Entry<Long, Integer> first =
+        run == null ? null : run.firstOfSequence.ceilingEntry(sequence);
+    if (run != null && first != null) {
+      to.add(new FileDeletes.Tail(run.files, first.getValue()));
+    }
+  }
+
+  private static ColumnPath keyColumn(int id, Schemas schemas, FileInfo file) {
+    ColumnPath column = schemas.pathOf(id);
+    Type type = schemas.icebergType(id);
+    if (column == null
+        || type == null
+        || column.type().isNested()
+        || type.typeId() == Type.TypeID.TIMESTAMP_NANO) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot apply the equality deletes of %s: they compare field %d (%s), and Skipstone compares only known primitive fields outside lists and maps, to the microsecond. Compact the table to remove them.",
+          file.path(), id, type == null ? "in no schema" : type);
+    }
+    return column;
+  }
+}

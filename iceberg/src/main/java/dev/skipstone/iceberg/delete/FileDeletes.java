@@ -1,0 +1,74 @@
+package dev.skipstone.iceberg.delete;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.Cacheable;
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.io.zone.Bounds;
+import dev.skipstone.planner.table.DataFile;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Everything that deletes rows of one data file. */
+public final class FileDeletes implements DataFile.Deletes {
+  /** The files of a list from some position on. Many data files share the list. */
+  record Tail(List<DeleteFile> files, int from) implements Serializable {}
+
+  private record Rows(RoaringBitmap positions) implements Cacheable {
+    @Override
+    public long retainedBytes() {
+      return 500 + positions.getLongSizeInBytes();
+    }
+  }
+
+  /** Stands for these deletes in the cache, without keeping the lists of a whole snapshot alive. */
+  private final UUID identity = UUID.randomUUID();
+
+  private final DataFile data;
+  private final String location;
+  private final @Nullable DeletionVector vector;
+  private final List<Tail> tails;
+
+  FileDeletes(DataFile data, String location, @Nullable DeletionVector vector, List<Tail> tails) {
+    this.data = data;
+    this.location = location;
+    this.vector = vector;
+    this.tails = tails;
+  }
+
+  /** How many of the file's rows are left, or {@link Bounds#UNKNOWN} if only reading would tell. */
+  public long liveRows(long rows) {
+    return vector != null && tails.isEmpty() && vector.cardinality() <= rows
+        ? rows - vector.cardinality()
+        : Bounds.UNKNOWN;
+  }
+
+  @Override
+  public RoaringBitmap load(Context context) {
+    return context
+        .cached(data.info().path(), identity, Rows.class, () -> new Rows(find(context)))
+        .positions();
+  }
+
+  private RoaringBitmap find(Context context) {
+    RoaringBitmap deleted = vector == null ? new RoaringBitmap() : vector.load(context);
+    Map<List<ColumnPath>, List<DeleteFile>> byKey = new HashMap<>();
+    for (Tail tail : tails) {
+      for (DeleteFile file : tail.files().subList(tail.from(), tail.files().size())) {
+        if (file.key().isEmpty()) {
+          deleted.or(PositionDeletes.of(file.info(), context).in(location));
+        } else {
+          byKey.computeIfAbsent(file.key(), key -> new ArrayList<>()).add(file);
+        }
+      }
+    }
+    byKey.forEach((key, files) -> EqualityDeletes.mark(data, key, files, deleted, context));
+    deleted.runOptimize();
+    return deleted;
+  }
+}

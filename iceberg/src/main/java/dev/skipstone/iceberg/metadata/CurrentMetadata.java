@@ -1,0 +1,105 @@
+package dev.skipstone.iceberg.metadata;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.storage.FileInfo;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Decides which metadata file of a directory is the current one.
+ *
+ * <p>That is a catalog's knowledge. Without one, the file with the highest number is taken only if
+ * nothing in the directory speaks against it.
+ */
+final class CurrentMetadata {
+  private CurrentMetadata() {}
+
+  static MetadataFile of(String root, Context context) {
+    List<FileInfo> files = MetadataFiles.below(root, context.storage());
+    if (files.isEmpty()) {
+      throw ErrorCode.NOT_FOUND.error(
+          "There is no Iceberg table at %s: it has no metadata/*.metadata.json. Name the table's directory, or one of its metadata files.",
+          root);
+    }
+    TreeMap<Long, List<FileInfo>> byNumber = new TreeMap<>();
+    for (FileInfo file : files) {
+      byNumber
+          .computeIfAbsent(MetadataFiles.numberOf(file.name()), number -> new ArrayList<>())
+          .add(file);
+    }
+    List<FileInfo> highest = byNumber.lastEntry().getValue();
+    if (highest.size() > 1) {
+      throw ambiguous(
+          root, highest.get(0).name(), highest.get(1).name(), "both have the highest number");
+    }
+    MetadataFile current = MetadataFile.read(highest.get(0), context);
+    checkHint(root, current.file(), context);
+    checkRivals(root, current, files, byNumber, context);
+    return current;
+  }
+
+  /**
+   * Renaming a file to {@code vN} is its commit, and the hint may lag. Others have only the hint.
+   */
+  private static void checkHint(String root, FileInfo highest, Context context) {
+    byte[] bytes =
+        highest.name().startsWith("v")
+            ? null
+            : context.storage().readAll(root + "/metadata/version-hint.text");
+    String hint = bytes == null ? null : new String(bytes, UTF_8).strip();
+    if (hint != null && MetadataFiles.numberOf(hint) != MetadataFiles.numberOf(highest.name())) {
+      throw ambiguous(root, highest.name(), "version-hint.text", "they disagree");
+    }
+  }
+
+  /** A failed commit leaves an older file of the same table; anything else is another history. */
+  private static void checkRivals(
+      String root,
+      MetadataFile current,
+      List<FileInfo> files,
+      Map<Long, List<FileInfo>> byNumber,
+      Context context) {
+    Set<String> lineage = new HashSet<>(Set.of(current.file().name()));
+    current
+        .table()
+        .previousFiles()
+        .forEach(entry -> lineage.add(entry.file().substring(entry.file().lastIndexOf('/') + 1)));
+    List<FileInfo> strangers =
+        files.stream().filter(file -> !lineage.contains(file.name())).toList();
+    FileInfo newest =
+        strangers.stream().max(Comparator.comparingLong(FileInfo::modified)).orElse(null);
+    for (FileInfo file : strangers) {
+      if (file.equals(newest)
+          || byNumber.getOrDefault(MetadataFiles.numberOf(file.name()), List.of()).size() > 1) {
+        MetadataFile rival = MetadataFile.read(file, context);
+        if (!rival.uuid().isEmpty() && !rival.uuid().equals(current.uuid())) {
+          throw ambiguous(
+              root, current.file().name(), file.name(), "they belong to different tables");
+        }
+        if (rival.table().lastUpdatedMillis() > current.table().lastUpdatedMillis()) {
+          throw ambiguous(
+              root,
+              current.file().name(),
+              file.name(),
+              "one has the higher number and the other is newer");
+        }
+      }
+    }
+  }
+
+  private static SkipstoneException ambiguous(
+      String root, String one, String other, String reason) {
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "The current metadata of the Iceberg table %s is ambiguous between %s and %s: %s. Name a metadata file, or ATTACH the table's catalog.",
+        root, one, other, reason);
+  }
+}

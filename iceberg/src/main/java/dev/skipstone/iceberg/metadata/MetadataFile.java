@@ -1,0 +1,86 @@
+package dev.skipstone.iceberg.metadata;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.memory.Cacheable;
+import dev.skipstone.io.storage.FileInfo;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.zip.GZIPInputStream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/** One parsed {@code metadata.json}: a table's schemas, partition specs and snapshots. */
+public record MetadataFile(FileInfo file, TableMetadata table) implements Cacheable {
+  private static final int NEWEST_FORMAT = 3;
+
+  /** A small compressed file can hold any amount of text. */
+  private static final ObjectMapper JSON =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxDocumentLength(256L << 20).build())
+              .build());
+
+  /** The file that a location names, or the current one of the table in that directory. */
+  public static MetadataFile at(String location, Context context) {
+    String path = context.storage().normalize(location);
+    if (!MetadataFiles.isMetadata(path)) {
+      return CurrentMetadata.of(path, context);
+    }
+    FileInfo file = context.storage().find(path);
+    if (file == null) {
+      throw ErrorCode.NOT_FOUND.error(
+          "There is no Iceberg metadata file %s. Check the path, or name the table's directory.",
+          path);
+    }
+    return read(file, context);
+  }
+
+  static MetadataFile read(FileInfo file, Context context) {
+    return context.cached(
+        file.path(),
+        file,
+        MetadataFile.class,
+        () -> {
+          return new MetadataFile(
+              file, StorageFileIo.decode("metadata file", file.path(), () -> parse(file, context)));
+        });
+  }
+
+  private static TableMetadata parse(FileInfo file, Context context) throws IOException {
+    try (InputStream stored =
+            new StorageFileIo(context, UnaryOperator.identity())
+                .newInputFile(file.path())
+                .newStream();
+        InputStream text =
+            TableMetadataParser.Codec.fromFileName(file.name()) == TableMetadataParser.Codec.GZIP
+                ? new GZIPInputStream(stored)
+                : stored) {
+      JsonNode json = JSON.readTree(text);
+      int format = json.path("format-version").asInt();
+      if (format > NEWEST_FORMAT) {
+        throw ErrorCode.UNSUPPORTED.error(
+            "Cannot read %s: it is of Iceberg format version %d, and Skipstone reads versions 1 to %d. Use another engine for this table.",
+            file.path(), format, NEWEST_FORMAT);
+      }
+      return TableMetadataParser.fromJson(file.path(), json);
+    }
+  }
+
+  /** Empty for the oldest tables, which have none. */
+  public String uuid() {
+    return Objects.requireNonNullElse(table.uuid(), "");
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 10_000 + 4 * file.size();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.skipstone.iceberg;
+
+import static dev.skipstone.iceberg.TestTable.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.planner.prune.ScanPlan;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.PartitionSpec;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DeletesTest extends IcebergTestBase {
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void appliesPositionsAndKeepsDeletedRowsOutOfSummaries(int format) {
+    TestTable table = simple(format);
+    DataFile first = table.append(List.of(row(1, null), row(2, "b"), row(3, "c"))).get(0);
+    DataFile second = table.append(List.of(row(4, "d"), row(5, null), row(6, "f"))).get(0);
+    table.commit(List.of(), table.positionDeletes(List.of(first, second), 0, 2));
+    List<DataFile> third = table.write(List.of(row(7, "g"), row(8, "h")));
+    table.commit(third, table.positionDeletes(third, 1));
+    assertReadsAsIceberg(table);
+    assertThat(text("SELECT count(*), count(name), min(id), max(id) FROM " + table.scan("")))
+        .isEqualTo("[[3, 2, 2, 7]]");
+  }
+
+  @Test
+  void appliesEqualityDeletesOnlyToOlderRowsOfTheirPartition() {
+    TestTable table = simple(2);
+    DataFile unpartitioned = table.append(List.of(row(1, "a"), row(9, "a"))).get(0);
+    table.table().updateSpec().addField("name").commit();
+    List<DataFile> files =
+        table.append(
+            List.of(
+                row(1, "a"),
+                row(2, "a"),
+                row(null, "a"),
+                row(9, "a"),
+                row(1, "b"),
+                row(null, "b")));
+    table.commit(
+        table.write(List.of(row(2, "a"))),
+        List.of(
+            table.equalityDeletes(
+                files.get(0), List.of("id"), List.of(row(1), row(2), row((Object) null))),
+            table.equalityDeletes(
+                unpartitioned, List.of("id", "name"), List.of(row(9, "a"), row(1, "z")))));
+    assertReadsAsIceberg(table);
+    assertThat(text("SELECT * FROM " + table.scan("") + " ORDER BY name, id"))
+        .isEqualTo("[[1, a], [2, a], [1, b], [null, b]]");
+  }
+
+  @Test
+  void appliesEqualityDeletesOfADroppedPartitionColumn() {
+    TestTable table =
+        new TestTable(
+            directory, 2, SIMPLE, PartitionSpec.builderFor(SIMPLE).truncate("name", 1).build());
+    List<DataFile> files =
+        table.append(List.of(row(1, "aa"), row(2, "ab"), row(3, "ac"), row(3, "bb")));
+    table.commit(
+        List.of(),
+        List.of(
+            table.equalityDeletes(files.get(0), List.of("name"), List.of(row("ab"))),
+            table.equalityDeletes(files.get(0), List.of("id"), List.of(row(3)))));
+    table.table().updateSpec().removeField("name_trunc").commit();
+    table.table().updateSchema().deleteColumn("name").commit();
+    assertThat(ids(table.scan(""))).isEqualTo("[1, 3]");
+  }
+
+  @Test
+  void deletesTravelWithAPlan() throws Exception {
+    TestTable table = simple(3);
+    List<DataFile> files = table.append(List.of(row(1, "a"), row(2, "b"), row(3, "c")));
+    table.commit(List.of(), table.positionDeletes(files, 0));
+    table.commit(
+        List.of(),
+        List.of(table.equalityDeletes(files.get(0), List.of("name"), List.of(row("c")))));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(db.table(directory.toString()).plan());
+    }
+    ScanPlan plan =
+        (ScanPlan)
+            new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    assertThat(plan.files().get(0).file().deletes().load(Context.withDefaults()).toArray())
+        .containsExactly(0, 2);
+  }
+
+  @Test
+  void aDamagedVectorIsAnError() throws Exception {
+    TestTable table = simple(3);
+    DeleteFile vector =
+        table.positionDeletes(table.append(List.of(row(1, "a"), row(2, "b"))), 0).get(0);
+    table.commit(List.of(), List.of(vector));
+    byte[] bytes = Files.readAllBytes(Path.of(vector.location()));
+    bytes[(int) (vector.contentOffset() + vector.contentSizeInBytes() - 6)] ^= 1;
+    Files.write(Path.of(vector.location()), bytes);
+    assertFails(ErrorCode.CORRUPT_FILE, "deletion vector " + vector.location(), table.scan(""));
+  }
+}
