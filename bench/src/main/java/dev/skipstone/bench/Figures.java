@@ -68,7 +68,7 @@ record Figures(String title, String unit, Map<String, Map<String, Double>> rows)
     text.append("|---|").append("--:|".repeat(columns.size())).append('\n');
     rows.forEach(
         (label, scores) -> {
-          text.append("| ").append(label).append(" |");
+          text.append("| ").append(label.isEmpty() ? "time" : label).append(" |");
           Double base = scores.get(columns.get(0));
           for (String column : columns) {
             Double score = scores.get(column);

@@ -16,6 +16,7 @@ import java.util.Map;
 import org.jline.terminal.Size;
 import org.jline.terminal.impl.jni.JniNativePty;
 import org.jline.terminal.impl.jni.JniTerminalProvider;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -28,6 +29,15 @@ class ReplTest {
   @TempDir Path home;
   private OutputStream keyboard;
   private Reader display;
+  private volatile Process repl;
+
+  /** Also after a timeout, which leaves the test's own thread blocked. */
+  @AfterEach
+  void stopTheRepl() {
+    if (repl != null) {
+      repl.destroyForcibly();
+    }
+  }
 
   @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -51,15 +61,11 @@ class ReplTest {
       builder
           .environment()
           .putAll(Map.of("TERM", "xterm", "SKIPSTONE_HISTORY", home.resolve("history").toString()));
-      Process repl = builder.start();
-      try {
-        keyboard = pty.getMasterOutput();
-        display = new InputStreamReader(pty.getMasterInput(), UTF_8);
-        converse();
-        assertThat(repl.waitFor()).isZero();
-      } finally {
-        repl.destroyForcibly();
-      }
+      repl = builder.start();
+      keyboard = pty.getMasterOutput();
+      display = new InputStreamReader(pty.getMasterInput(), UTF_8);
+      converse();
+      assertThat(repl.waitFor()).isZero();
     }
     assertThat(home.resolve("history"))
         .content()

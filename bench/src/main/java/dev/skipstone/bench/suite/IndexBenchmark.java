@@ -21,6 +21,9 @@ public class IndexBenchmark extends SuiteBenchmark {
   @Setup
   public void connect() throws SQLException {
     long id = ManyFiles.middleId(files);
+    while (!ManyFiles.tokenOf(id).startsWith("8")) {
+      id++; // Until the token is one that no file's bounds rule out.
+    }
     sql =
         "SELECT id FROM delta_scan("
             + Samples.quote(ManyFiles.table(samples(), files))
