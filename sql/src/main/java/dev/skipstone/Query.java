@@ -12,6 +12,7 @@ import dev.skipstone.sql.explain.Figures;
 import dev.skipstone.sql.parse.Sql;
 import dev.skipstone.sql.parse.SqlStatement;
 import dev.skipstone.sql.session.Secrets;
+import dev.skipstone.sql.statement.LatestQuery;
 import dev.skipstone.sql.statement.Outcome;
 import dev.skipstone.sql.statement.Request;
 import dev.skipstone.sql.statement.Statements;
@@ -93,14 +94,16 @@ public final class Query {
         run,
         run.start(
             () -> {
-              Request request = request(run.context(), parameters);
-              if (maxRows == Long.MAX_VALUE) {
-                return Statements.run(statement, request);
+              if (statement instanceof SqlStatement.Query query) {
+                return LatestQuery.run(
+                    context -> {
+                      Plan plan = request(context, parameters).binder().bind(query);
+                      return maxRows == Long.MAX_VALUE ? plan : new Plan.Limit(plan, 0, maxRows);
+                    },
+                    run.context());
               }
-              return statement instanceof SqlStatement.Query query
-                  ? Outcome.of(
-                      new Plan.Limit(request.binder().bind(query), 0, maxRows), run.context())
-                  : Statements.run(statement, request).first(maxRows);
+              Outcome outcome = Statements.run(statement, request(run.context(), parameters));
+              return maxRows == Long.MAX_VALUE ? outcome : outcome.first(maxRows);
             }));
   }
 

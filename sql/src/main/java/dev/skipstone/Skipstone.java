@@ -77,7 +77,7 @@ public final class Skipstone implements AutoCloseable {
 
   /** The named tables and views. */
   public List<CatalogEntry> tables() {
-    return session.catalog().entries();
+    return session.catalog().entries(false, this::newContext);
   }
 
   /** Parses one statement. */
@@ -114,6 +114,10 @@ public final class Skipstone implements AutoCloseable {
     Names.Relation named = session.catalog().find(name, context);
     if (named instanceof Names.Table table) {
       return table.ref();
+    }
+    if (named instanceof Names.Opened) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Only its catalog can open %s. Query it with SQL.", nameOrPath);
     }
     if (named != null) {
       return new Binder(session.catalog(), List.of(), context)

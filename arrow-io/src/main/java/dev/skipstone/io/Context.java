@@ -7,7 +7,9 @@ import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.IoCounters;
 import dev.skipstone.io.storage.Storage;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,17 @@ public final class Context {
   private final IoCounters io;
   private final Storage storage;
   private final Run run;
+  private final @Nullable Trial trial;
+
+  /** One try at a statement, which can be given up without cancelling the statement. */
+  private static final class Trial {
+    final Expectations expectations;
+    volatile boolean isCancelled;
+
+    Trial(Expectations expectations) {
+      this.expectations = expectations;
+    }
+  }
 
   /** The state that all parts of a statement have in common. */
   private static final class Run {
@@ -32,10 +45,13 @@ public final class Context {
         settings,
         MemoryBudget.forStatement(settings.get(Settings.MEMORY_LIMIT)),
         new IoCounters(null),
-        new Run());
+        new Run(),
+        null);
   }
 
-  private Context(Settings settings, MemoryBudget memory, IoCounters io, Run run) {
+  private Context(
+      Settings settings, MemoryBudget memory, IoCounters io, Run run, @Nullable Trial trial) {
+    this.trial = trial;
     this.settings = settings;
     this.memory = memory;
     this.io = io;
@@ -45,7 +61,32 @@ public final class Context {
 
   /** For one part of the statement: its traffic is counted apart, as well as in the total. */
   public Context forPart() {
-    return new Context(settings, memory, new IoCounters(io), run);
+    return new Context(settings, memory, new IoCounters(io), run, trial);
+  }
+
+  Context forTrial(Expectations expectations) {
+    return new Context(settings, memory, io, run, new Trial(expectations));
+  }
+
+  void cancelTrial() {
+    Objects.requireNonNull(trial).isCancelled = true;
+  }
+
+  /** Whether {@link #expect} would return at once. */
+  public boolean mayExpect() {
+    return trial != null && trial.expectations.isOpen();
+  }
+
+  /**
+   * The answer to a question that takes a round trip. A statement that can be run again gets the
+   * {@code expected} answer at once, and is run again if that proves wrong.
+   *
+   * @param key equal only for the same question
+   */
+  public <T> T expect(Object key, T expected, Function<Context, T> question) {
+    return trial == null
+        ? question.apply(this)
+        : trial.expectations.expect(key, expected, question);
   }
 
   public static Context withDefaults() {
@@ -88,7 +129,7 @@ public final class Context {
   }
 
   public void checkCancelled() {
-    String reason = run.cancelReason;
+    String reason = trial != null && trial.isCancelled ? "A table has changed." : run.cancelReason;
     if (reason != null) {
       throw ErrorCode.CANCELLED.error("%s", reason);
     }

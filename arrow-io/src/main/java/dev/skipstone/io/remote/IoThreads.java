@@ -2,6 +2,8 @@ package dev.skipstone.io.remote;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -10,6 +12,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** The process's threads that wait on remote stores, apart from those that compute. */
 public final class IoThreads {
@@ -39,6 +42,19 @@ public final class IoThreads {
             ? own
             : new CompletionException(e.getCause());
       }
+    }
+  }
+
+  /** Does a task for each item, side by side. Not to be called from one of {@link #TASKS}. */
+  public static <T, R> List<R> map(List<T> items, Function<T, R> task, Context context) {
+    List<CompletableFuture<R>> results =
+        items.stream()
+            .map(item -> CompletableFuture.supplyAsync(() -> task.apply(item), TASKS))
+            .toList();
+    try {
+      return results.stream().map(result -> await(result, context)).toList();
+    } finally {
+      results.forEach(result -> result.cancel(false));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.skipstone.io.remote;
 
 import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.memory.Reservation;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.OutputFile;
 import java.time.Instant;
@@ -18,6 +19,7 @@ final class RemoteOutputFile extends OutputFile {
 
   private final ObjectStore.Target target;
   private final Requests requests;
+  private final Reservation memory;
   private final List<CompletableFuture<String>> parts = new ArrayList<>();
   private ObjectStore.@Nullable Upload upload;
   private byte[] buffer = new byte[0];
@@ -27,6 +29,7 @@ final class RemoteOutputFile extends OutputFile {
   RemoteOutputFile(ObjectStore.Target target, Requests requests) {
     this.target = target;
     this.requests = requests;
+    this.memory = new Reservation(requests.context().memory(), "an upload");
   }
 
   @Override
@@ -42,9 +45,14 @@ final class RemoteOutputFile extends OutputFile {
       int partBytes = FIRST_PART_BYTES << Math.min(6, parts.size() / 1000);
       int count = Math.min(length - done, partBytes - buffered);
       if (buffered + count > buffer.length) {
-        buffer =
-            Arrays.copyOf(
-                buffer, Math.min(partBytes, Math.max(buffered + count, 2 * buffer.length)));
+        int grown = Math.min(partBytes, Math.max(buffered + count, 2 * buffer.length));
+        if (!memory.tryResize(
+            grown + (long) partBytes * Math.min(parts.size(), MOST_PARTS_IN_FLIGHT))) {
+          // With little memory, the parts go one at a time.
+          parts.forEach(part -> IoThreads.await(part, requests.context()));
+          memory.resize(grown);
+        }
+        buffer = Arrays.copyOf(buffer, grown);
       }
       System.arraycopy(bytes, offset + done, buffer, buffered, count);
       buffered += count;
@@ -110,6 +118,7 @@ final class RemoteOutputFile extends OutputFile {
 
   @Override
   public void close() {
+    memory.close();
     ObjectStore.Upload unfinished = upload;
     upload = null;
     if (unfinished == null) {

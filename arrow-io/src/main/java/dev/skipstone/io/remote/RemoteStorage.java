@@ -98,23 +98,36 @@ public final class RemoteStorage implements Storage {
 
   @Override
   public byte @Nullable [] readAll(String path) {
+    return read(path, null);
+  }
+
+  @Override
+  public byte @Nullable [] readPart(String path, ByteRange range) {
+    return read(path, range);
+  }
+
+  private byte @Nullable [] read(String path, @Nullable ByteRange range) {
     ObjectPath object = ObjectPath.parse(path);
     return requests
         .<Optional<byte[]>>send(
             "read",
             object,
             isRepeat -> {
-              ObjectStore.Body body = requests.store().get(object, null, "");
+              ObjectStore.Body body = requests.store().get(object, range, "");
               if (body == null) {
                 return Optional.empty();
               }
-              if (body.objectSize() > LARGEST_WHOLE_READ) {
+              long length =
+                  range == null
+                      ? body.objectSize()
+                      : Math.max(0, Math.min(range.length(), body.objectSize() - range.offset()));
+              if (length > LARGEST_WHOLE_READ) {
                 body.abort().run();
                 throw ErrorCode.LIMIT_EXCEEDED.error(
                     "Cannot read %s: it has %d MB, and a file of its kind may have %d MB. Check that it is the right file.",
-                    path, body.objectSize() >> 20, LARGEST_WHOLE_READ >> 20);
+                    path, length >> 20, LARGEST_WHOLE_READ >> 20);
               }
-              ByteBuffer bytes = ByteBuffer.allocate((int) body.objectSize());
+              ByteBuffer bytes = ByteBuffer.allocate((int) length);
               requests.receive(body, bytes);
               return Optional.of(bytes.array());
             })

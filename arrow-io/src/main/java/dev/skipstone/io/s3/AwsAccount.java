@@ -5,6 +5,9 @@ import dev.skipstone.io.remote.IoThreads;
 import dev.skipstone.io.settings.Settings;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -15,8 +18,10 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
 import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
@@ -49,6 +54,54 @@ public record AwsAccount(
         settings.get(S3Provider.TIMEOUT));
   }
 
+  /**
+   * The same credentials for another service. An empty endpoint is the SDK's choice, and an empty
+   * region this account's.
+   */
+  public AwsAccount at(String otherEndpoint, String otherRegion) {
+    return new AwsAccount(
+        otherEndpoint,
+        otherRegion.isEmpty() ? region : otherRegion,
+        profile,
+        role,
+        accessKey,
+        secretKey,
+        sessionToken,
+        anonymous,
+        requesterPays,
+        timeout);
+  }
+
+  /**
+   * Whether the SDK gave up before it sent anything, for want of credentials. It has no exception
+   * for that.
+   */
+  public static boolean lacksCredentials(SdkException failure) {
+    String message = String.valueOf(failure.getMessage());
+    return !message.startsWith("Unable to execute HTTP request")
+        && message.toLowerCase(Locale.ROOT).matches("(?s).*(credentials|token).*");
+  }
+
+  /**
+   * Whether S3 requests go to AWS itself, with no other endpoint in the settings, environment or
+   * profile.
+   */
+  boolean usesAws() {
+    String chosen =
+        profile.isEmpty() ? ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow() : profile;
+    return endpoint.isEmpty()
+        && Stream.of(
+                System.getenv("AWS_ENDPOINT_URL"),
+                System.getenv("AWS_ENDPOINT_URL_S3"),
+                System.getProperty("aws.endpointUrl"),
+                System.getProperty("aws.endpointUrlS3"))
+            .allMatch(Objects::isNull)
+        && ProfileFile.defaultProfileFile()
+            .profile(chosen)
+            .flatMap(found -> found.property("endpoint_url").or(() -> found.property("services")))
+            .isEmpty();
+  }
+
   /** Gives a client of any AWS service this account's endpoint, region and credentials. */
   public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> B configure(B builder) {
     return connect(builder).credentialsProvider(role.isEmpty() ? ownCredentials() : assumedRole());
@@ -58,7 +111,7 @@ public record AwsAccount(
     if (!endpoint.isEmpty()) {
       if (!endpoint.matches("https?://[\\w.\\[\\]:-]+(/[\\w./-]*)?")) {
         throw ErrorCode.INVALID_ARGUMENT.error(
-            "s3_endpoint is not a URL. Give one such as https://storage.example:9000, without credentials.");
+            "The endpoint is not a URL. Give one such as https://storage.example:9000, without credentials.");
       }
       builder.endpointOverride(URI.create(endpoint));
     }
@@ -72,6 +125,7 @@ public record AwsAccount(
             Apache5HttpClient.builder()
                 .maxConnections(2 * IoThreads.MOST_REQUESTS)
                 .socketTimeout(timeout)
+                .expectContinueEnabled(false)
                 .tcpKeepAlive(true));
   }
 

@@ -98,13 +98,15 @@ final class S3Errors {
 
   private static RuntimeException ofClient(String what, SdkException failure) {
     String message = String.valueOf(failure.getMessage());
-    if (message.contains("credentials") || message.contains("token")) {
+    if (AwsAccount.lacksCredentials(failure)) {
       return ErrorCode.ACCESS_DENIED.error(
           "%sno AWS credentials were found, or they have expired. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, s3_profile, or s3_anonymous for a public bucket.",
           what);
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof IOException || message.contains("unmarshall")) {
+      if (cause instanceof IOException
+          || cause instanceof javax.xml.stream.XMLStreamException
+          || message.contains("unmarshall")) {
         return new TransientFailure("the connection failed (" + cause.getMessage() + ")", failure);
       }
     }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.remote.ObjectPath;
 import dev.skipstone.io.remote.ObjectStore;
+import dev.skipstone.io.remote.TransientFailure;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.ByteRange;
 import java.io.ByteArrayInputStream;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.ResponseInputStream;
@@ -44,14 +44,7 @@ final class S3Store implements ObjectStore {
   private S3Store(AwsAccount account) {
     this.account = account;
     this.payer = account.requesterPays() ? "requester" : null;
-    this.isAws =
-        account.endpoint().isEmpty()
-            && Stream.of(
-                    System.getenv("AWS_ENDPOINT_URL"),
-                    System.getenv("AWS_ENDPOINT_URL_S3"),
-                    System.getProperty("aws.endpointUrl"),
-                    System.getProperty("aws.endpointUrlS3"))
-                .allMatch(Objects::isNull);
+    this.isAws = account.usesAws();
     S3ClientBuilder builder = account.configure(S3Client.builder());
     // The SDK must not retry unseen: it would hide requests, and turn a won commit into a lost one.
     builder.overrideConfiguration(
@@ -61,6 +54,8 @@ final class S3Store implements ObjectStore {
     builder
         .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
         .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED);
+    // Waiting for "100 Continue" would add a round trip to every write.
+    builder.serviceConfiguration(configuration -> configuration.expectContinueEnabled(false));
     this.client = builder.forcePathStyle(!isAws).crossRegionAccessEnabled(isAws).build();
     CLEANER.register(this, client::close); // A running statement may outlast the cache's entry.
   }
@@ -149,6 +144,10 @@ final class S3Store implements ObjectStore {
                             .delimiter(recursive ? null : "/")
                             .startAfter(canSkip ? directory.prefix() + after : null)
                             .continuationToken(token)));
+    if (page.isTruncated() == null) {
+      // The SDK takes a response without a body for an empty listing, which would hide commits.
+      throw new TransientFailure("the listing was cut short", null);
+    }
     return new Page(
         page.contents().stream()
             .map(

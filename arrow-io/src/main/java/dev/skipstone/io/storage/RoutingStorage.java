@@ -63,6 +63,11 @@ final class RoutingStorage implements Storage {
   }
 
   @Override
+  public byte @Nullable [] readPart(String path, ByteRange range) {
+    return readable(path).readPart(path, range);
+  }
+
+  @Override
   public OutputFile create(String path, boolean overwrite) {
     return writable(path).create(path, overwrite);
   }

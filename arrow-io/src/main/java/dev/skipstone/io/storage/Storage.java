@@ -39,6 +39,18 @@ public interface Storage {
   /** A whole small file of unknown size, or null if there is none. */
   byte @Nullable [] readAll(String path);
 
+  /** Part of a file of unknown size: less if the file ends sooner, and null if there is none. */
+  default byte @Nullable [] readPart(String path, ByteRange range) {
+    FileInfo file = find(path);
+    if (file == null) {
+      return null;
+    }
+    try (InputFile input = open(file)) {
+      long start = Math.min(range.offset(), file.size());
+      return input.read(start, Math.toIntExact(Math.min(range.length(), file.size() - start)));
+    }
+  }
+
   /** Starts a file, and its directories. Nothing shows at {@code path} until it is committed. */
   OutputFile create(String path, boolean overwrite);
 

@@ -3,8 +3,7 @@ package dev.skipstone.planner.delta;
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
-import dev.skipstone.io.storage.FileInfo;
-import dev.skipstone.io.storage.InputFile;
+import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.planner.table.DataFile;
 import dev.skipstone.planner.table.FilePaths;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
@@ -100,20 +99,17 @@ record DeletionVector(
 
   /** The stored form is the length, the bitmap and its CRC-32; both numbers are big-endian. */
   private ByteBuffer read(String path, Context context) throws IOException {
-    FileInfo file = context.storage().find(path);
-    if (file == null) {
+    check(offset >= 0 && size >= 0 && size < 1 << 30, "the log gives it an impossible place");
+    int length = (int) size;
+    byte[] bytes =
+        context.storage().readPart(path, new ByteRange(offset, size + 2 * Integer.BYTES));
+    if (bytes == null) {
       throw ErrorCode.NOT_FOUND.error(
           "Cannot read the deletion vector %s: there is no such file. It was deleted, perhaps by VACUUM: query a later version.",
           path);
     }
-    check(
-        offset >= 0 && size >= 0 && size <= file.size() - offset - 2 * Integer.BYTES,
-        "the file ends early");
-    int length = Math.toIntExact(size);
-    ByteBuffer stored;
-    try (InputFile input = context.storage().open(file)) {
-      stored = ByteBuffer.wrap(input.read(offset, length + 2 * Integer.BYTES));
-    }
+    check(bytes.length == length + 2 * Integer.BYTES, "the file ends early");
+    ByteBuffer stored = ByteBuffer.wrap(bytes);
     check(stored.getInt(0) == length, "its length is not the one in the log");
     CRC32 checksum = new CRC32();
     checksum.update(stored.array(), Integer.BYTES, length);

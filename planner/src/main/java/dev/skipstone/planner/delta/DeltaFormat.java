@@ -28,7 +28,8 @@ public final class DeltaFormat implements TableFormat {
 
   @Override
   public boolean recognises(String location, Context context) {
-    return new DeltaLog(location, context).exists();
+    DeltaLog log = new DeltaLog(location, context);
+    return SnapshotCache.isExpected(log) || log.exists();
   }
 
   @Override

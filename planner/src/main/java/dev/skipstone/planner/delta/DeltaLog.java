@@ -116,7 +116,12 @@ final class DeltaLog {
         probed.add(next);
       }
     }
-    List<FileInfo> listed = commitsFrom(version); // One round trip answers both questions.
+    // One listing answers both questions.
+    List<FileInfo> listed =
+        context.storage().isRemote(folder)
+            ? context.expect(
+                known, List.of(known), asking -> new DeltaLog(root, asking).commitsFrom(version))
+            : commitsFrom(version);
     boolean continues =
         !listed.isEmpty()
             && listed.get(0).equals(known)

@@ -65,7 +65,7 @@ final class KernelJsonReader implements JsonHandler {
 
   /** A file of one object that only saves work: if it is unusable, it is as good as absent. */
   private Object readHint(String path) throws FileNotFoundException {
-    byte[] bytes = context.storage().readAll(path);
+    byte[] bytes = fileSystem.readHint(path);
     Object hint;
     try {
       hint = bytes == null ? null : Json.parse(new String(bytes, StandardCharsets.UTF_8));

@@ -1,7 +1,7 @@
 package dev.skipstone.planner.delta;
 
 import dev.skipstone.io.Context;
-import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.remote.IoThreads;
 import dev.skipstone.io.storage.FileInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,10 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -21,7 +17,7 @@ import java.util.function.Consumer;
  * by side, from the moment that this is constructed.
  */
 final class LogFetch implements AutoCloseable {
-  private static final int MAX_FILES_AHEAD = 64;
+  private static final int MAX_FILES_AHEAD = 256;
 
   /** Stored bytes; parsed actions take several times as much. A larger file is streamed. */
   private static final long MAX_BYTES_AHEAD = 16 << 20;
@@ -57,7 +53,7 @@ final class LogFetch implements AutoCloseable {
     if (fetched == null) {
       ActionReader.open(file, wanted, context).drain(consumer);
     } else {
-      await(fetched).forEach(consumer);
+      IoThreads.await(fetched, context).forEach(consumer);
       bytesAhead -= file.size();
       fetchAhead();
     }
@@ -78,7 +74,8 @@ final class LogFetch implements AutoCloseable {
           return;
         }
         bytesAhead += file.size();
-        fetching.put(started, CompletableFuture.supplyAsync(() -> readWhole(file), Threads.POOL));
+        fetching.put(
+            started, CompletableFuture.supplyAsync(() -> readWhole(file), IoThreads.TASKS));
       }
     }
   }
@@ -87,33 +84,5 @@ final class LogFetch implements AutoCloseable {
     List<Action> actions = new ArrayList<>();
     ActionReader.open(file, wanted, context).drain(actions::add);
     return actions;
-  }
-
-  private static List<Action> await(CompletableFuture<List<Action>> fetched) {
-    try {
-      return fetched.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof SkipstoneException known ? known : e;
-    }
-  }
-
-  /** These threads mostly wait, so they are apart from those that run queries. */
-  private static final class Threads {
-    static final ThreadPoolExecutor POOL =
-        new ThreadPoolExecutor(
-            MAX_FILES_AHEAD,
-            MAX_FILES_AHEAD,
-            10,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> {
-              Thread thread = new Thread(task, "skipstone-delta-log");
-              thread.setDaemon(true);
-              return thread;
-            });
-
-    static {
-      POOL.allowCoreThreadTimeOut(true);
-    }
   }
 }

@@ -50,6 +50,15 @@ final class SnapshotCache {
     }
   }
 
+  /** Whether a remote table is cached, and this statement may take its check for granted. */
+  static boolean isExpected(DeltaLog log) {
+    Entry cached =
+        log.context().mayExpect() && log.context().storage().isRemote(log.root())
+            ? find(log, log.root())
+            : null;
+    return cached != null && log.commitsAfter(cached.snapshot().commit()) != null;
+  }
+
   /** Null after waiting for another statement's load: many loads at once could fill the heap. */
   private static @Nullable DeltaSnapshot loadOrAwait(DeltaLog log) {
     List<Object> table = List.of(scope(log), log.root());

@@ -2,6 +2,7 @@ package dev.skipstone.planner.delta;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
 import io.delta.kernel.engine.FileReadRequest;
@@ -16,16 +17,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Kernel's view of our storage. */
 final class StorageFileSystem implements FileSystemClient {
   private final Context context;
+  private volatile @Nullable SkipstoneException hintFailure;
 
   /** Kernel's {@link FileStatus} has no room for a file's version tag, so it is kept here. */
   private final Map<String, FileInfo> listed = new ConcurrentHashMap<>();
 
   StorageFileSystem(Context context) {
     this.context = context;
+  }
+
+  /**
+   * Kernel takes any failure to read a hint for absence, so it is kept for the listing that
+   * follows.
+   */
+  byte @Nullable [] readHint(String path) {
+    try {
+      return context.storage().readAll(path);
+    } catch (SkipstoneException e) {
+      hintFailure = e;
+      return null;
+    }
   }
 
   FileInfo infoOf(FileStatus file) {
@@ -38,6 +54,10 @@ final class StorageFileSystem implements FileSystemClient {
   @Override
   public CloseableIterator<FileStatus> listFrom(String path) {
     context.checkCancelled();
+    SkipstoneException failure = hintFailure;
+    if (failure != null) {
+      throw failure;
+    }
     int slash = path.lastIndexOf('/');
     List<FileStatus> files = new ArrayList<>();
     for (FileInfo file :

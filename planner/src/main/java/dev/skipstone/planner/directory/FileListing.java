@@ -6,6 +6,7 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.Storage;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Turns what a user typed (a file, a directory or a glob) into files. */
 public final class FileListing {
@@ -17,14 +18,21 @@ public final class FileListing {
    */
   public static List<FileInfo> expand(String location, Storage storage) {
     String path = storage.normalize(location);
-    FileInfo single = storage.find(path);
-    if (single != null) {
-      return List.of(single);
-    }
-    List<FileInfo> matches = isGlob(path) ? glob(path, storage) : List.of();
-    if (!matches.isEmpty()) {
-      return matches;
-    }
+    // Each try is a round trip, so a remote path is first taken for what it looks like.
+    boolean mayBeFile =
+        !storage.isRemote(path) || (!isGlob(path) && path.lastIndexOf('.') > path.lastIndexOf('/'));
+    List<FileInfo> files = mayBeFile ? single(path, storage) : List.of();
+    files = files.isEmpty() && isGlob(path) ? glob(path, storage) : files;
+    files = files.isEmpty() ? below(path, storage) : files;
+    return files.isEmpty() && !mayBeFile ? single(path, storage) : files;
+  }
+
+  private static List<FileInfo> single(String path, Storage storage) {
+    return Stream.ofNullable(storage.find(path)).toList();
+  }
+
+  /** The data files below a normalised directory. */
+  public static List<FileInfo> below(String path, Storage storage) {
     return storage.walk(path).stream()
         .filter(file -> file.size() > 0 && !isHidden(file.path().substring(path.length())))
         .toList();

@@ -4,6 +4,7 @@ import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.parquet.ParquetFile;
 import dev.skipstone.io.parquet.ReadBuffers;
+import dev.skipstone.io.remote.IoThreads;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
@@ -17,16 +18,22 @@ final class FileSchemas {
 
   static List<Field> union(List<FileInfo> files, Context context) {
     List<Field> columns = List.of();
-    try (ReadBuffers buffers = new ReadBuffers()) {
-      for (FileInfo info : files) {
-        context.checkCancelled();
-        try (ParquetFile file = ParquetFile.open(info, context, buffers)) {
-          List<Field> own = file.schema().stream().map(StoredField::field).toList();
-          columns = columns.isEmpty() ? own : merge(columns, own, info);
-        }
-      }
+    List<List<Field>> schemas =
+        files.size() > 1 && context.storage().isRemote(files.get(0).path())
+            ? IoThreads.map(files, file -> schemaOf(file, context), context)
+            : files.stream().map(file -> schemaOf(file, context)).toList();
+    for (int i = 0; i < files.size(); i++) {
+      columns = columns.isEmpty() ? schemas.get(i) : merge(columns, schemas.get(i), files.get(i));
     }
     return columns;
+  }
+
+  private static List<Field> schemaOf(FileInfo info, Context context) {
+    context.checkCancelled();
+    try (ReadBuffers buffers = new ReadBuffers();
+        ParquetFile file = ParquetFile.open(info, context, buffers)) {
+      return file.schema().stream().map(StoredField::field).toList();
+    }
   }
 
   private static List<Field> merge(List<Field> known, List<Field> more, FileInfo file) {

@@ -14,11 +14,12 @@ public final class Optimizer {
     List<Expr.Column> outputs = plan.outputs();
     FilterPushdown pushdown = new FilterPushdown(context);
     if (!hasJoin(plan)) {
-      return ColumnPruning.prune(pushdown.apply(plan), outputs);
+      return ColumnPruning.prune(ListingPushdown.apply(pushdown.apply(plan), context), outputs);
     }
     Plan flat = new Decorrelation(context).apply(plan);
     // Pruning first takes the views' projections out from between the joins.
-    Plan pruned = ColumnPruning.prune(pushdown.apply(flat), outputs);
+    Plan pruned =
+        ColumnPruning.prune(ListingPushdown.apply(pushdown.apply(flat), context), outputs);
     return ColumnPruning.prune(new JoinOrder(context).apply(pruned), outputs);
   }
 

@@ -1,6 +1,7 @@
 package dev.skipstone.sql.bind;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableRef;
 import dev.skipstone.sql.parse.SqlStatement;
 import java.util.List;
@@ -19,6 +20,9 @@ public interface Names {
 
   /** A stored table. */
   record Table(TableRef ref) implements Relation {}
+
+  /** A table that its catalog has opened for this statement. */
+  record Opened(Snapshot snapshot) implements Relation {}
 
   /** A query, bound anew at each use; {@code columns} rename its first columns. */
   record View(SqlStatement.Query query, List<String> columns) implements Relation {}

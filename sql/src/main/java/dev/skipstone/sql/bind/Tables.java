@@ -104,6 +104,9 @@ final class Tables {
     if (found instanceof Names.Table table) {
       return scan(table.ref());
     }
+    if (found instanceof Names.Opened opened) {
+      return Relation.of(Plan.Scan.of(opened.snapshot()));
+    }
     if (found instanceof Names.View view) {
       return Queries.bind((SqlForm) view.query().tree(), environment.insideView(written))
           .as(written, view.columns());

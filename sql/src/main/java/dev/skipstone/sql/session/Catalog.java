@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's named tables and views, kept in a file if the settings give one. */
 public final class Catalog implements Names {
   private final @Nullable CatalogFile file;
+  private final Attachments attachments = new Attachments();
   private volatile Map<String, CatalogEntry> entries = Map.of();
 
   Catalog(Settings settings) {
@@ -25,21 +28,32 @@ public final class Catalog implements Names {
   @Override
   public @Nullable Relation find(List<String> name, Context context) {
     CatalogEntry entry = current().get(CatalogEntry.key(name));
-    return entry == null ? null : entry.relation();
+    return entry == null ? attachments.find(name, context) : entry.relation();
   }
 
   @Override
   public List<String> known() {
-    return entries().stream().map(CatalogEntry::dottedName).toList();
+    return Stream.concat(current().values().stream(), attachments.remembered())
+        .map(CatalogEntry::dottedName)
+        .toList();
   }
 
-  /** In the order of their names. */
-  public List<CatalogEntry> entries() {
-    return List.copyOf(current().values());
+  /**
+   * Its own in the order of their names, then those of attached catalogs: listed anew if they must
+   * be {@code fresh}.
+   */
+  public List<CatalogEntry> entries(boolean fresh, Supplier<Context> context) {
+    return Stream.concat(current().values().stream(), attachments.entries(fresh, context).stream())
+        .toList();
+  }
+
+  public Attachments attachments() {
+    return attachments;
   }
 
   /** Names a table or view. Returns false if the name was taken and is left as it was. */
   public boolean define(List<String> name, Relation relation, IfExists ifExists, Context context) {
+    requireOwn(name);
     return change(
         context,
         changed -> {
@@ -58,7 +72,19 @@ public final class Catalog implements Names {
 
   /** Forgets a name. Returns false if there was none such. */
   public boolean drop(List<String> name, Context context) {
+    if (!current().containsKey(CatalogEntry.key(name))) {
+      requireOwn(name);
+    }
     return change(context, changed -> changed.remove(CatalogEntry.key(name)) != null);
+  }
+
+  /** Fails if an attached catalog decides what the name means. */
+  public void requireOwn(List<String> name) {
+    if (attachments.covers(name)) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot create or drop %s: the names of an attached catalog are only read. Use a name outside %s.",
+          String.join(".", name), name.get(0));
+    }
   }
 
   private synchronized boolean change(

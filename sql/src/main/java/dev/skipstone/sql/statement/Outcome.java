@@ -23,6 +23,8 @@ public final class Outcome implements BatchReader {
   private final List<Field> columns;
   private final BatchReader rows;
   private final long changed;
+  private @Nullable Batch ahead;
+  private boolean isAhead;
   private Supplier<List<ScanReport>> reports = List::of;
 
   private Outcome(List<Field> columns, BatchReader rows, long changed) {
@@ -138,7 +140,17 @@ public final class Outcome implements BatchReader {
 
   @Override
   public @Nullable Batch next() {
+    if (isAhead) {
+      isAhead = false;
+      return ahead;
+    }
     return rows.next();
+  }
+
+  /** Runs until the first rows are ready, and keeps them for {@link #next}. */
+  void readAhead() {
+    ahead = rows.next();
+    isAhead = true;
   }
 
   @Override

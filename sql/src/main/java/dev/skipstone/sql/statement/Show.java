@@ -29,7 +29,11 @@ public final class Show {
   }
 
   static Outcome run(SqlStatement.Show show, Request request) {
-    List<CatalogEntry> entries = request.session().catalog().entries();
+    boolean listsNames =
+        show.listing() == SqlStatement.Listing.TABLES
+            || show.listing() == SqlStatement.Listing.DATABASES;
+    List<CatalogEntry> entries =
+        listsNames ? request.session().catalog().entries(true, request::context) : List.of();
     Settings settings = request.context().settings();
     return switch (show.listing()) {
       case TABLES ->

@@ -44,6 +44,13 @@ public final class Statements {
     if (statement instanceof SqlStatement.Drop drop) {
       return Naming.drop(drop, request);
     }
+    if (statement instanceof SqlStatement.Attach attach) {
+      return Attach.run(attach, request);
+    }
+    if (statement instanceof SqlStatement.Detach detach) {
+      request.session().catalog().attachments().detach(detach.name());
+      return Outcome.done();
+    }
     if (statement instanceof SqlStatement.Show show) {
       return Show.run(show, request);
     }

@@ -69,6 +69,7 @@ final class Writes {
     Context context = request.context();
     Catalog catalog = request.session().catalog();
     List<String> name = create.table().name();
+    catalog.requireOwn(name);
     Names.Relation taken = name.isEmpty() ? null : catalog.find(name, context);
     if (taken != null && create.ifExists() == IfExists.IGNORE) {
       return Outcome.done();

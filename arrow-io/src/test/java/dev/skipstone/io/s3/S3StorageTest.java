@@ -1,0 +1,188 @@
+package dev.skipstone.io.s3;
+
+import static dev.skipstone.io.s3.FaultyRelay.*;
+import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.IoThreads;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.storage.ByteRange;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
+import dev.skipstone.io.storage.Storage;
+import dev.skipstone.io.storage.StorageContract;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class S3StorageTest extends StorageContract {
+  private final FaultyRelay relay = new FaultyRelay(S3Server.PORT);
+  private final String bucket = S3Server.newBucket();
+
+  @Override
+  protected Settings settings() {
+    return S3Server.settings(S3Server.options(relay.port()));
+  }
+
+  @Override
+  protected String newRoot() {
+    return "s3://" + bucket + "/root";
+  }
+
+  @AfterEach
+  void leavesNoUpload() throws IOException {
+    relay.close();
+    assertThat(S3Server.CLIENT.listMultipartUploads(request -> request.bucket(bucket)).uploads())
+        .isEmpty();
+  }
+
+  private void injectOnce(String requestPattern, Fault... inTurn) {
+    Queue<Fault> left = new ConcurrentLinkedQueue<>(List.of(inTurn));
+    relay.inject(
+        request ->
+            request.matches(requestPattern) ? Objects.requireNonNullElse(left.poll(), NONE) : NONE);
+  }
+
+  @Test
+  void mergesNearRangesAndSplitsHugeOnes() {
+    FileInfo large = write("large", noise(7 << 20), true);
+    FileInfo small = write("small", noise(50_000), true);
+    relay.takeRequests();
+    try (InputFile input = storage.open(new FileInfo(large.path(), large.size(), 0, ""))) {
+      List<ByteRange> ranges =
+          List.of(new ByteRange(0, 10), new ByteRange(100_000, 10), new ByteRange(5 << 20, 10));
+      input.prefetch(ranges);
+      ranges.forEach(range -> input.read(range.offset(), 10));
+    }
+    assertThat(relay.takeRequests()).hasSize(2).allMatch(request -> request.startsWith("GET"));
+    try (InputFile input = storage.open(large)) {
+      input.read(0, 7 << 20);
+    }
+    assertThat(relay.takeRequests()).hasSize(2);
+    try (InputFile input = storage.open(small)) {
+      input.read(49_000, 10);
+      input.read(0, 10);
+    }
+    assertThat(relay.takeRequests()).hasSize(1);
+  }
+
+  @Test
+  void aReadSurvivesEveryFault() {
+    byte[] bytes = noise(300_000);
+    FileInfo file = write("a", bytes, true);
+    Context impatient = new Context(settings().with("s3_timeout", "0.5"));
+    injectOnce("GET.*", THROTTLE, RESET, SHORT_BODY, STALL);
+    try (InputFile input = impatient.storage().open(file)) {
+      assertThat(input.read(0, bytes.length)).isEqualTo(bytes);
+    }
+    assertThat(impatient.io().requests()).isGreaterThanOrEqualTo(5);
+    assertThat(impatient.io().bytesRead()).as("each attempt resumes").isEqualTo(bytes.length);
+    Fault noBody =
+        (server, client) ->
+            client
+                .getOutputStream()
+                .write(
+                    "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n"
+                        .getBytes(java.nio.charset.StandardCharsets.US_ASCII));
+    injectOnce("GET.*", SHORT_BODY, STALL, noBody, error(500, "InternalError", ""));
+    assertThat(impatient.storage().list(root, "")).hasSize(1);
+    injectOnce("GET.*", SHORT_BODY);
+    assertThat(storage.readAll(file.path())).isEqualTo(bytes);
+  }
+
+  @Test
+  void aWriteWhoseAnswerIsLostHasWonOnlyIfItDid() {
+    injectOnce("PUT.*/small", LOST_ANSWER);
+    assertThat(write("small", noise(10), false).size()).isEqualTo(10);
+    injectOnce("PUT.*/small", LOST_ANSWER);
+    assertFails(ErrorCode.ALREADY_EXISTS, () -> write("small", noise(10), false), "small");
+    injectOnce("POST.*uploadId.*", LOST_ANSWER);
+    assertThat(write("large", noise(9 << 20), false).version())
+        .isEqualTo(storage.find(root + "/large").version());
+  }
+
+  @Test
+  void aFailedUploadIsAborted() {
+    injectOnce("PUT.*partNumber=2.*", error(403, "AccessDenied", ""));
+    assertFails(
+        ErrorCode.ACCESS_DENIED, () -> write("large", noise(9 << 20), true), root + "/large");
+    assertThat(relay.takeRequests()).last().asString().matches("DELETE.*uploadId.*");
+  }
+
+  @Test
+  void aStoreThatIgnoresTheConditionIsRefused() {
+    relay.inject(request -> IGNORE_CONDITION);
+    assertFails(ErrorCode.UNSUPPORTED, () -> write("commit", noise(1), false), "If-None-Match");
+    assertThat(storage.walk(root)).isEmpty();
+  }
+
+  @Test
+  void listingsArePaged() {
+    Storage direct = new Context(S3Server.settings(S3Server.options(S3Server.PORT))).storage();
+    IoThreads.map(
+        IntStream.range(1000, 2010).boxed().toList(),
+        number -> direct.create(root + "/" + number, true).commit(),
+        context);
+    assertThat(storage.list(root, "")).hasSize(1010).doesNotHaveDuplicates();
+    assertThat(relay.takeRequests()).hasSize(2);
+    assertThat(storage.list(root, "2005")).hasSize(5);
+    assertThat(relay.takeRequests()).hasSize(1);
+  }
+
+  @Test
+  void twoVersionsOfAnObjectAreNeverMixed() {
+    FileInfo file = write("a", noise(1 << 20), true);
+    try (InputFile input = storage.open(new FileInfo(file.path(), file.size(), 0, ""))) {
+      input.read(0, 10);
+      write("a", new byte[1 << 20], true);
+      assertFails(
+          ErrorCode.CORRUPT_FILE, () -> input.read(900_000, 10), file.path(), "overwritten");
+    }
+  }
+
+  @Test
+  void errorsNameTheObjectAndTheCause() {
+    String path = write("a", "x").path();
+    assertFails(
+        ErrorCode.NOT_FOUND,
+        () -> storage.readAll("s3://no-such-bucket/a"),
+        "s3://no-such-bucket/a",
+        "no bucket named");
+    Storage wrong = new Context(settings().with("s3_secret_access_key", "wrong-secret")).storage();
+    assertFails(
+        ErrorCode.ACCESS_DENIED, () -> wrong.readAll(path), path, "rejected the credentials");
+    assertFails(ErrorCode.ACCESS_DENIED, () -> wrong.find(path), path);
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        () -> new Context(settings().with("s3_anonymous", "true")).storage().list(root, ""),
+        root,
+        "access denied");
+    Settings none =
+        settings()
+            .with("s3_access_key_id", "")
+            .with("s3_secret_access_key", "")
+            .with("s3_profile", "absent");
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        () -> new Context(none).storage().readAll(path),
+        path,
+        "no AWS credentials");
+    relay.inject(request -> error(301, "PermanentRedirect", "x-amz-bucket-region: eu-west-1\r\n"));
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> storage.readAll(path),
+        path,
+        "Set s3_region to eu-west-1");
+    relay.inject(request -> error(403, "InvalidObjectState", ""));
+    assertFails(ErrorCode.IO, () -> storage.readAll(path), path, "archived");
+    relay.inject(request -> THROTTLE);
+    assertFails(ErrorCode.IO, () -> storage.readAll(path), path, "503 SlowDown", "8 attempts");
+  }
+}

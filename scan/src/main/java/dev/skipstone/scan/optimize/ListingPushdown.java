@@ -1,0 +1,34 @@
+package dev.skipstone.scan.optimize;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.planner.catalog.NarrowableSnapshot;
+import dev.skipstone.scan.filter.PredicateBinder;
+import dev.skipstone.scan.plan.Plan;
+
+/** Tells the tables that list their files on demand which rows are wanted. */
+final class ListingPushdown {
+  private ListingPushdown() {}
+
+  static Plan apply(Plan plan, Context context) {
+    return isNeeded(plan) ? narrow(plan, context) : plan;
+  }
+
+  private static boolean isNeeded(Plan plan) {
+    for (Plan input : plan.inputs()) {
+      if (isNeeded(input)) {
+        return true;
+      }
+    }
+    return plan instanceof Plan.Scan scan && scan.table() instanceof NarrowableSnapshot;
+  }
+
+  private static Plan narrow(Plan plan, Context context) {
+    return plan instanceof Plan.Scan scan && scan.table() instanceof NarrowableSnapshot table
+        ? new Plan.Scan(
+            table.narrow(new PredicateBinder(scan.paths(), context).bind(scan.filter())),
+            scan.paths(),
+            scan.filter(),
+            scan.outputs())
+        : Plans.mapInputs(plan, input -> apply(input, context));
+  }
+}
