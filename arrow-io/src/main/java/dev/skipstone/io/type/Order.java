@@ -1,17 +1,38 @@
 package dev.skipstone.io.type;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** SQL's one order of values: NaN equals NaN and is above every number, the zeros are equal. */
 public final class Order {
+  public static final int PREFIX_BYTES = 7;
+
+  private static final VarHandle BIG_ENDIAN =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private Order() {}
 
   /** A long that orders and equates as the double does. */
   public static long key(double value) {
     long bits = Double.doubleToLongBits(value + 0.0); // Adding zero turns -0.0 into 0.0.
     return bits ^ ((bits >> 63) >>> 1);
+  }
+
+  /** The first seven bytes as a number. Where two of these differ, they order the values. */
+  public static long prefix(byte[] data, int start, int end) {
+    int used = Math.min(PREFIX_BYTES, end - start);
+    if (start + Long.BYTES <= data.length) {
+      return ((long) BIG_ENDIAN.get(data, start) & ~(-1L >>> (Byte.SIZE * used))) >>> Byte.SIZE;
+    }
+    long prefix = 0;
+    for (int i = 0; i < used; i++) {
+      prefix |= (data[start + i] & 0xFFL) << (Byte.SIZE * (PREFIX_BYTES - 1 - i));
+    }
+    return prefix;
   }
 
   /** The inverse of {@link #key}. */

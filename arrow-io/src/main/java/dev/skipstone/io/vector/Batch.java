@@ -15,11 +15,20 @@ public record Batch(List<Vector> columns, int size) {
   public static final Batch EMPTY = new Batch(List.of(), 0);
 
   private static final int[] ZEROS = new int[MAX_ROWS];
-  private static final int[] EVERY_ROW = IntStream.range(0, MAX_ROWS).toArray();
+
+  /** Longer than a batch, since whole dictionaries are addressed with it too. */
+  private static volatile int[] everyRow = IntStream.range(0, MAX_ROWS).toArray();
+
+  private static final int MOST_ROWS_KEPT = 1 << 20;
 
   /** The positions 0, 1, 2 and so on, at least {@code count} of them. Must not be changed. */
   public static int[] everyRow(int count) {
-    return count <= MAX_ROWS ? EVERY_ROW : IntStream.range(0, count).toArray();
+    int[] rows = everyRow;
+    if (count > rows.length) {
+      rows = IntStream.range(0, count).toArray();
+      everyRow = count <= MOST_ROWS_KEPT ? rows : everyRow;
+    }
+    return rows;
   }
 
   /** A batch that owns its arrays, from boxed rows. */

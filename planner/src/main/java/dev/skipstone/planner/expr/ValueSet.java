@@ -28,10 +28,14 @@ public final class ValueSet implements Serializable {
   /** How many values beyond one per range {@link #points} will list. */
   private static final int MOST_EXTRA_POINTS = 1024;
 
+  private static final int FEW_EDGES = 8;
+
   private final boolean startsInside;
   private final Object[] edges;
 
-  /** The edges of a LONG or DOUBLE set as {@link Order#key}s, for searches without boxing. */
+  /**
+   * The edges as {@link Order#key}s, or for bytes their {@link Order#prefix}es, so as not to box.
+   */
   private final long[] keys;
 
   private transient @Nullable PointTable exceptions;
@@ -42,9 +46,13 @@ public final class ValueSet implements Serializable {
     this.startsInside = startsInside;
     this.edges = edges;
     boolean numeric = edges.length > 0 && (edges[0] instanceof Long || edges[0] instanceof Double);
-    this.keys = new long[numeric ? edges.length : 0];
+    boolean fewStrings = edges.length > 0 && edges.length <= FEW_EDGES && edges[0] instanceof Bytes;
+    this.keys = new long[numeric || fewStrings ? edges.length : 0];
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = edges[i] instanceof Double number ? Order.key(number) : (Long) edges[i];
+      keys[i] =
+          edges[i] instanceof Bytes bytes
+              ? Order.prefix(bytes.array(), 0, bytes.length())
+              : edges[i] instanceof Double number ? Order.key(number) : (Long) edges[i];
     }
   }
 
@@ -183,8 +191,14 @@ public final class ValueSet implements Serializable {
       return rankOf(Arrays.binarySearch(keys, Order.key(doubles.values()[row])));
     }
     if (values instanceof BytesVector bytes) {
+      // The first bytes settle most comparisons, and are counted with no branch to mispredict.
+      long prefix = Order.prefix(bytes.data(), bytes.starts()[row], bytes.ends()[row]);
       int low = 0;
       int high = edges.length;
+      for (long key : keys) {
+        low += (int) ((key - prefix) >>> 63);
+        high -= (int) ((prefix - key) >>> 63);
+      }
       while (low < high) {
         int middle = (low + high) >>> 1;
         byte[] edge = ((Bytes) edges[middle]).array();

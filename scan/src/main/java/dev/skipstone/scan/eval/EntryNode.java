@@ -54,16 +54,24 @@ final class EntryNode implements Node {
     return body.evaluate(new Batch(List.of(input), batch.size()), rows, count);
   }
 
+  /** False if some entry fails, which is an error only if a row turns out to use it. */
+  private boolean computeAll(Batch dictionary, VectorBuilder into) {
+    try {
+      into.appendAll(body.evaluateAll(dictionary));
+      return true;
+    } catch (SkipstoneException e) {
+      return false;
+    }
+  }
+
   private @Nullable Vector perEntry(DictionaryVector encoded, int[] rows, int count) {
     Batch dictionary = new Batch(List.of(encoded.flat()), encoded.flat().size());
     results = results == null ? VectorBuilder.of(type) : results;
     if (entries.switchTo(encoded.flat(), count)) {
       results.clear();
       built = null;
-      complete = !canFail && dictionary.size() <= count;
-      if (complete) {
-        results.appendAll(body.evaluateAll(dictionary));
-      }
+      complete =
+          dictionary.size() <= (canFail ? count / 8 : count) && computeAll(dictionary, results);
     }
     if (!entries.isTracking()) {
       return null;

@@ -7,20 +7,14 @@ import dev.skipstone.io.vector.DoubleVector;
 import dev.skipstone.io.vector.FlatVector;
 import dev.skipstone.io.vector.LongVector;
 import dev.skipstone.io.vector.Vector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
  * Normalised keys: longs that order as the values do. A number is one word. A string is a word for
  * every seven bytes, whose last byte says how many are left, up to 8 for "more than these".
  */
-final class SortWords {
-  static final int BYTES_PER_WORD = 7;
-
-  private static final VarHandle BIG_ENDIAN =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+public final class SortWords {
+  static final int BYTES_PER_WORD = Order.PREFIX_BYTES;
 
   private SortWords() {}
 
@@ -67,7 +61,7 @@ final class SortWords {
   /**
    * Gives each row a word such that a lesser word means an earlier row. Equal words say nothing.
    */
-  static void fillLeading(Batch batch, RowOrder.Key key, long[] words) {
+  public static void fillLeading(Batch batch, RowOrder.Key key, long[] words) {
     Vector column = batch.column(key.column());
     if (existFor(column)) {
       fill(column, key.descending(), 0, Batch.everyRow(batch.size()), 0, batch.size(), words);
@@ -83,15 +77,7 @@ final class SortWords {
   }
 
   private static long word(byte[] data, int start, int end) {
-    int used = Math.min(end - start, BYTES_PER_WORD);
-    long bytes = 0;
-    if (start <= data.length - Long.BYTES) {
-      bytes = (long) BIG_ENDIAN.get(data, start) & ~(-1L >>> (8 * used));
-    } else {
-      for (int i = 0; i < used; i++) {
-        bytes |= (data[start + i] & 0xFFL) << (56 - 8 * i);
-      }
-    }
+    long bytes = Order.prefix(data, start, end) << Byte.SIZE;
     return (bytes | Math.min(end - start, BYTES_PER_WORD + 1)) ^ Long.MIN_VALUE;
   }
 }

@@ -1,16 +1,13 @@
 package dev.skipstone.scan.table;
 
 import dev.skipstone.io.settings.SkippingStage;
-import dev.skipstone.io.type.Layout;
-import dev.skipstone.io.type.Order;
 import dev.skipstone.io.vector.Batch;
-import dev.skipstone.io.vector.DoubleVector;
-import dev.skipstone.io.vector.FlatVector;
-import dev.skipstone.io.vector.Gather;
-import dev.skipstone.io.vector.LongVector;
 import dev.skipstone.io.zone.RowRanges;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.prune.Slices.Run;
+import dev.skipstone.scan.sort.RowOrder;
+import dev.skipstone.scan.sort.Selection;
+import dev.skipstone.scan.sort.SortWords;
 import java.util.Arrays;
 import java.util.List;
 
@@ -34,24 +31,27 @@ final class Contenders {
     this.rows = new long[keys.length];
   }
 
-  static boolean areWorthFinding(BestFirst order, ScanSpec spec, Chunks chunks, long rows) {
-    Layout layout = order.column().type().layout();
-    return (layout == Layout.LONG || layout == Layout.DOUBLE)
+  /** Once a threshold drops most rows by itself, a first pass would only decode the key twice. */
+  static boolean areWorthFinding(
+      BestFirst order, ScanSpec spec, Chunks chunks, long rows, boolean thresholdBites) {
+    return !thresholdBites
         && order.count() > 0
         && order.count() <= Math.min(LARGEST_COUNT, rows / 8)
         && spec.skips(SkippingStage.PAGES)
-        && 2 * chunks.storedBytes(spec.outputs()) > 3 * chunks.storedBytes(List.of(order.column()));
+        && chunks.storedBytes(spec.outputs()) > 2 * chunks.storedBytes(List.of(order.column()));
   }
 
   static RowRanges find(
       BestFirst order, List<Run> runs, WindowReader windows, Predicate restriction) {
     Contenders best = new Contenders((int) order.count());
-    Gather flat = new Gather(order.column().type());
+    RowOrder.Key key = new RowOrder.Key(0, order.descending(), order.nullsFirst());
+    long[] words = new long[Batch.MAX_ROWS];
     for (Run run : runs) {
       for (windows.start(run, List.of(order.column())); windows.hasNext(); ) {
         Batch batch = windows.next(restriction);
         if (batch.size() > 0) {
-          best.offer(flat.flatten(batch.column(0)), order, windows);
+          SortWords.fillLeading(batch, key, words);
+          best.offer(words, batch.size(), windows);
         }
       }
     }
@@ -63,20 +63,11 @@ final class Contenders {
     return found.build();
   }
 
-  /**
-   * Keys are mapped so that less is better. A null may tie with an extreme value, which is safe.
-   */
-  private void offer(FlatVector values, BestFirst order, WindowReader windows) {
-    long flip = order.descending() ? -1 : 0;
-    long nullKey = order.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    for (int i = 0; i < values.size(); i++) {
-      long value =
-          values instanceof LongVector longs
-              ? longs.values()[i]
-              : Order.key(((DoubleVector) values).values()[i]);
-      long key = values.isNull(i) ? nullKey : value ^ flip;
-      if (key <= worst) {
-        keys[size] = key;
+  /** A lesser word means a better row. Rows with equal words are all kept. */
+  private void offer(long[] words, int length, WindowReader windows) {
+    for (int i = 0; i < length; i++) {
+      if (words[i] <= worst) {
+        keys[size] = words[i];
         rows[size++] = windows.rowOf(i);
         if (size == keys.length) {
           trim();
@@ -88,9 +79,7 @@ final class Contenders {
   /** Drops what is worse than the k-th best, and makes room if ties keep the buffer full. */
   private void trim() {
     if (size > count) {
-      long[] sorted = Arrays.copyOf(keys, size);
-      Arrays.sort(sorted);
-      worst = sorted[count - 1];
+      worst = Selection.nth(Arrays.copyOf(keys, size), size, count - 1);
     }
     int kept = 0;
     for (int i = 0; i < size; i++) {

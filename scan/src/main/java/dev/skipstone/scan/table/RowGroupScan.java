@@ -90,13 +90,23 @@ final class RowGroupScan implements AutoCloseable {
     windows.open(chunks, morsel.work().deletedRows(spec.context()));
     List<Run> planned = slices.runs(rows);
     BestFirst order = spec.order();
-    if (order == null || !Contenders.areWorthFinding(order, spec, chunks, rows.rowCount())) {
+    if (order == null
+        || !Contenders.areWorthFinding(order, spec, chunks, rows.rowCount(), thresholdBites())) {
       return planned;
     }
     RowRanges contenders = Contenders.find(order, planned, windows, spec.restrictions().current());
     chunks.rewind(contenders);
     windows.open(chunks, null);
     return List.of(new Run(contenders, Predicate.always()));
+  }
+
+  /** Whether the bounds put some of these rows behind a top-k's threshold. */
+  private boolean thresholdBites() {
+    return file
+        .pruner()
+        .rowGroups(spec.restrictions().current(), file.pruner().rowsOf(group), (stage, other) -> {})
+        .stream()
+        .noneMatch(open -> open.residual().isAlways());
   }
 
   /** Keeps the rows that a stage left, and credits it with the pages and bytes that this spares. */
