@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>skipstone-bench</artifactId>
-  <description>JMH benchmarks beside other engines.</description>
+  <description>JMH benchmarks beside other engines, the soak run and the fuzzers.</description>
 
   <properties>
     <hadoop.version>3.4.2</hadoop.version>
@@ -41,6 +41,12 @@
       <artifactId>tpch</artifactId>
       <!-- The last release that runs on Java 17. -->
       <version>1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -35,6 +35,11 @@ public final class BatchArrowReader extends ArrowReader {
     this.export = new ArrowExport(columns, allocator);
   }
 
+  /** The native memory of all batches in this process that are neither released nor collected. */
+  public static long nativeBytes() {
+    return CollectedAllocation.heldBytes();
+  }
+
   /** As the constructor, but verifying a caller of this loads no Arrow class. */
   public static ArrowReader of(List<Field> columns, BatchReader batches) {
     return new BatchArrowReader(columns, batches);

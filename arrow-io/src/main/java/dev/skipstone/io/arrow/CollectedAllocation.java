@@ -1,6 +1,7 @@
 package dev.skipstone.io.arrow;
 
 import java.lang.ref.Cleaner;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.arrow.memory.ForeignAllocation;
 import org.apache.arrow.memory.util.MemoryUtil;
 
@@ -11,12 +12,25 @@ import org.apache.arrow.memory.util.MemoryUtil;
 final class CollectedAllocation extends ForeignAllocation {
   private static final Cleaner CLEANER = Cleaner.create();
 
+  private static final LongAdder HELD = new LongAdder();
+
   private final Cleaner.Cleanable free;
 
   CollectedAllocation(long size) {
     super(size, MemoryUtil.allocateMemory(size));
     long address = memoryAddress();
-    free = CLEANER.register(this, () -> MemoryUtil.freeMemory(address));
+    HELD.add(size);
+    free =
+        CLEANER.register(
+            this,
+            () -> {
+              MemoryUtil.freeMemory(address);
+              HELD.add(-size);
+            });
+  }
+
+  static long heldBytes() {
+    return HELD.sum();
   }
 
   @Override

@@ -47,6 +47,11 @@ public final class MetadataCache {
     ENTRIES.invalidate(new Key(scope, type, key));
   }
 
+  /** Roughly the heap that the entries keep alive. */
+  public static long retainedBytes() {
+    return WEIGHT_UNIT * ENTRIES.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+  }
+
   public static void clear() {
     ENTRIES.invalidateAll();
   }

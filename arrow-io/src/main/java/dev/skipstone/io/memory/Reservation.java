@@ -20,12 +20,19 @@ public final class Reservation implements AutoCloseable {
     long more = bytes - held;
     if (more < 0) {
       budget.release(-more);
-    } else if (more > 0
-        && (budget.used() + more > budget.limit() / 4 * 3 || !budget.tryReserve(more))) {
+    } else if (more > 0 && !budget.tryReserveSparingly(more)) {
       return false;
     }
     held = bytes;
     return true;
+  }
+
+  /** As {@link #tryResize}, for a structure so small that it may draw on the last quarter. */
+  public synchronized boolean tryResizeSmall(long bytes) {
+    if (bytes > held && budget.tryReserve(bytes - held)) {
+      held = bytes;
+    }
+    return bytes <= held && tryResize(bytes);
   }
 
   /** Holds {@code bytes} in all, or fails. */

@@ -84,6 +84,15 @@ final class OpenColumn implements ParquetColumn {
   }
 
   @Override
+  public long plainBytes(int rowGroup) {
+    long bytes = 0;
+    for (Leaf leaf : column.leaves()) {
+      bytes += source.footer().chunk(rowGroup, leaf).plainBytes();
+    }
+    return bytes;
+  }
+
+  @Override
   public List<ByteRange> ranges(int rowGroup, RowRanges rows) {
     List<ByteRange> ranges = new ArrayList<>();
     for (Leaf leaf : column.leaves()) {

@@ -25,6 +25,9 @@ public interface ParquetColumn {
   /** The compressed size of the chunks of all leaves below this column. */
   long storedBytes(int rowGroup);
 
+  /** Their size once decompressed, as the footer states it. */
+  long plainBytes(int rowGroup);
+
   /** The bytes that a {@link #reader} of these rows would announce. It may fetch offset indexes. */
   List<ByteRange> ranges(int rowGroup, RowRanges rows);
 

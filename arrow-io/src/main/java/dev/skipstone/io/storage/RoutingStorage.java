@@ -2,6 +2,7 @@ package dev.skipstone.io.storage;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.settings.Settings;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +35,10 @@ final class RoutingStorage implements Storage {
 
   @Override
   public Object cacheScope(String path) {
-    return readable(path).cacheScope(path);
+    Object store = readable(path).cacheScope(path);
+    // An entry may draw on more files than the one at the path, as a snapshot does on sidecars.
+    List<String> roots = settings.get(Settings.ALLOWED_ROOTS);
+    return roots.isEmpty() ? store : List.of(store, roots);
   }
 
   @Override
@@ -44,12 +48,12 @@ final class RoutingStorage implements Storage {
 
   @Override
   public List<FileInfo> list(String directory, String from) {
-    return readable(directory).list(directory, from);
+    return confined(directory, readable(directory).list(directory, from));
   }
 
   @Override
   public List<FileInfo> walk(String directory) {
-    return readable(directory).walk(directory);
+    return confined(directory, readable(directory).walk(directory));
   }
 
   @Override
@@ -82,22 +86,50 @@ final class RoutingStorage implements Storage {
       throw ErrorCode.READ_ONLY.error(
           "Cannot write %s: this connection is read-only. Open one without read_only.", path);
     }
-    return readable(path);
+    Storage store = readable(path);
+    // A write replaces a link rather than following it, and starts as a file beside its target.
+    if (!store.isRemote(path) && !isAllowed(local.normalize(path) + "/..")) {
+      throw outside(path);
+    }
+    return store;
+  }
+
+  /**
+   * Leaving out the files behind a link would give fewer rows, and naming them would tell of them.
+   */
+  private List<FileInfo> confined(String directory, List<FileInfo> files) {
+    if (!isRemote(directory)) {
+      for (FileInfo file : files) {
+        if (!isAllowed(file.path())) {
+          throw outside("a link in " + directory);
+        }
+      }
+    }
+    return files;
   }
 
   private Storage readable(String path) {
-    List<String> roots = settings.get(Settings.ALLOWED_ROOTS);
-    if (!roots.isEmpty()) {
-      String real = resolved(path) + "/";
-      if (roots.stream()
-          .map(this::resolved)
-          .noneMatch(root -> real.startsWith(root.endsWith("/") ? root : root + "/"))) {
-        throw ErrorCode.ACCESS_DENIED.error(
-            "Cannot use %s: it is outside this connection's allowed_roots (%s).",
-            path, String.join(", ", roots));
-      }
+    if (!isAllowed(path)) {
+      throw outside(path);
     }
     return storeOf(path);
+  }
+
+  private boolean isAllowed(String path) {
+    List<String> roots = settings.get(Settings.ALLOWED_ROOTS);
+    if (roots.isEmpty()) {
+      return true;
+    }
+    String real = resolved(path) + "/";
+    return roots.stream()
+        .map(this::resolved)
+        .anyMatch(root -> real.startsWith(root.endsWith("/") ? root : root + "/"));
+  }
+
+  private SkipstoneException outside(String what) {
+    return ErrorCode.ACCESS_DENIED.error(
+        "Cannot use %s: it is outside this connection's allowed_roots (%s).",
+        what, String.join(", ", settings.get(Settings.ALLOWED_ROOTS)));
   }
 
   private String resolved(String path) {

@@ -96,7 +96,7 @@ public final class BytesBuilder extends VectorBuilder {
 
   private void reserveBytes(long more) {
     if (used + more > data.length) {
-      data = Arrays.copyOf(data, grownLength(data.length, used + more));
+      grow(data.length, used + more, 1, length -> data = Arrays.copyOf(data, length));
     }
   }
 }

@@ -18,6 +18,12 @@ public final class ListBuilder extends VectorBuilder {
     return elements;
   }
 
+  @Override
+  public void limitTo(long mostBytes, String purpose) {
+    super.limitTo(mostBytes, purpose);
+    elements.limitTo(mostBytes, purpose);
+  }
+
   public void endList() {
     reserve(1);
     offsets[++size] = elements.size();

@@ -24,6 +24,12 @@ final class StructBuilder extends VectorBuilder {
   }
 
   @Override
+  public void limitTo(long mostBytes, String purpose) {
+    super.limitTo(mostBytes, purpose);
+    fields.forEach(field -> field.limitTo(mostBytes, purpose));
+  }
+
+  @Override
   public long retainedBytes() {
     return size + fields.stream().mapToLong(VectorBuilder::retainedBytes).sum();
   }

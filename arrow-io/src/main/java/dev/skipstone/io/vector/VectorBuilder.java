@@ -1,9 +1,11 @@
 package dev.skipstone.io.vector;
 
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.memory.Heap;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Layout;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ public abstract sealed class VectorBuilder
   private boolean hasNulls;
   private int[] translated = new int[0];
   private int capacity;
+  private long mostBytes = Long.MAX_VALUE;
+  private String purpose = "a column";
   int size;
 
   public static VectorBuilder of(DataType type) {
@@ -27,6 +31,16 @@ public abstract sealed class VectorBuilder
       case STRUCT -> new StructBuilder(type.children());
       case LIST -> new ListBuilder(((DataType.Repeated) type).element());
     };
+  }
+
+  /**
+   * Makes it an error for any of the builder's arrays to outgrow this, before it is allocated.
+   *
+   * @param purpose for the message, such as "the results of repeat"
+   */
+  public void limitTo(long mostBytes, String purpose) {
+    this.mostBytes = mostBytes;
+    this.purpose = purpose;
   }
 
   public final int size() {
@@ -105,22 +119,36 @@ public abstract sealed class VectorBuilder
   }
 
   final void reserve(int more) {
-    if (size + more > capacity) {
-      capacity = grownLength(capacity, (long) size + more);
-      resize(capacity);
-      if (hasNulls) {
-        markNulls();
-      }
+    if (more > capacity - size) {
+      growSlots((long) size + more);
     }
   }
 
-  static int grownLength(int length, long needed) {
+  private void growSlots(long needed) {
+    capacity = grow(capacity, needed, Long.BYTES, this::resize);
+    if (hasNulls) {
+      markNulls();
+    }
+  }
+
+  /**
+   * Has {@code resize} lengthen an array whose elements have this width, and returns the length.
+   */
+  final int grow(int length, long needed, int width, IntConsumer resize) {
+    if (needed * width > mostBytes) {
+      throw ErrorCode.OUT_OF_MEMORY.error(
+          "Not enough memory for %s: one batch would take more than %d MB. Ask for shorter values, or raise memory_limit (and the JVM's -Xmx).",
+          purpose, mostBytes >> 20);
+    }
     int most = Integer.MAX_VALUE - 16;
     if (needed > most) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "A column in memory would pass 2 GB. Narrow the query, or select shorter values.");
     }
-    return (int) Math.min(most, Math.max(needed, 2L * length));
+    long ample = Math.min(mostBytes, Heap.grown((long) length * width)) / width;
+    int grown = (int) Math.min(most, Math.max(needed, ample));
+    Heap.allocate((long) grown * width, purpose, () -> resize.accept(grown));
+    return grown;
   }
 
   private static boolean anyNull(boolean[] nulls, int[] rows, int from, int count) {

@@ -110,8 +110,13 @@ final class DeltaLog {
       while (probed.size() < MAX_PROBES) {
         FileInfo next = commit(version + probed.size() + 1);
         if (next == null) {
-          // Checked last: clean-up deletes the oldest first, so it has not hidden a newer commit.
-          return known.equals(context.storage().find(known.path())) ? probed : null;
+          // A commit beyond the gap means that one is lost, or that two have just come.
+          // The known one is checked last: clean-up deletes the oldest first, so it has not hidden
+          // a newer commit.
+          return commit(version + probed.size() + 2) == null
+                  && known.equals(context.storage().find(known.path()))
+              ? probed
+              : null;
         }
         probed.add(next);
       }
@@ -146,12 +151,13 @@ final class DeltaLog {
       }
       throw ErrorCode.CORRUPT_FILE
           .error(
-              "Cannot rebuild %s of the Delta table %s from its log (%s). Restore the missing log files, or query another version.",
+              "Cannot rebuild %s of the Delta table %s from its log (%s).%s Restore the missing log files, or query another version.",
               version.map(number -> "version " + number).orElse("the latest version"),
               root,
               String.valueOf(e.getMessage())
                   .replaceFirst("^.*path '.*': |^" + Pattern.quote(root) + ": ", "")
-                  .replaceFirst("(?s)(?<=.{200}).+", "…"))
+                  .replaceFirst("(?s)(?<=.{200}).+", "…"),
+              lastMissing(version.orElse(Long.MAX_VALUE)))
           .causedBy(e);
     }
 
@@ -164,6 +170,31 @@ final class DeltaLog {
     Collections.reverse(checkpoint);
     Collections.reverse(commits);
     return new Segment(checkpoint, commits, engine.infoOf(segment.getDeltaFileAtEndVersion()));
+  }
+
+  /** A sentence that names an empty checkpoint, or the newest commit missing below a version. */
+  private String lastMissing(long version) {
+    for (FileInfo file : context.storage().list(folder, "")) {
+      if (file.size() == 0 && file.name().contains(".checkpoint.")) {
+        return " The checkpoint " + file.path() + " is empty.";
+      }
+    }
+    long missing = -1;
+    long expected = 0;
+    for (FileInfo commit : commitsFrom(0)) {
+      long found = versionOf(commit);
+      missing = found > expected && found <= version ? found - 1 : missing;
+      expected = found + 1;
+    }
+    return missing < 0
+        ? ""
+        : " It has neither "
+            + folder
+            + "/"
+            + commitName(missing)
+            + " nor a whole checkpoint after it, such as "
+            + commitName(missing + 1).replace(COMMIT_SUFFIX, ".checkpoint*")
+            + ".";
   }
 
   SkipstoneException noSuchVersion(long version) {

@@ -27,6 +27,10 @@ final class JsonActionReader implements ActionReader {
   private final Context context;
   private final InputFile input;
   private @Nullable JsonParser parser;
+  private long actionsSeen;
+
+  /** JSON lines have no end mark, so only this tells a file that was cut between two of them. */
+  private long actionsDue = 1;
 
   JsonActionReader(FileInfo file, Set<String> wanted, Context context) {
     this.file = file;
@@ -47,13 +51,25 @@ final class JsonActionReader implements ActionReader {
         if (!parser.isExpectedStartObjectToken()) {
           throw new JsonParseException(parser, "Expected an action");
         }
+        actionsSeen++;
         for (String kind = parser.nextFieldName(); kind != null; kind = parser.nextFieldName()) {
-          if (parser.nextToken() == JsonToken.START_OBJECT && wanted.contains(kind)) {
-            actions.add(new Action(kind, Objects.requireNonNull(Json.read(parser))));
+          boolean isInfo = kind.equals("commitInfo");
+          if (parser.nextToken() == JsonToken.START_OBJECT && (isInfo || wanted.contains(kind))) {
+            Object body = Objects.requireNonNull(Json.read(parser));
+            actionsDue =
+                isInfo ? Json.number(body, DeltaFormat.ACTION_COUNT, actionsDue) : actionsDue;
+            if (wanted.contains(kind)) {
+              actions.add(new Action(kind, body));
+            }
           } else {
             parser.skipChildren();
           }
         }
+      }
+      if (actions.isEmpty() && actionsSeen < actionsDue) {
+        throw ErrorCode.CORRUPT_FILE.error(
+            "Cannot read the Delta log file %s: it ends after %d actions, so it was cut. Restore it, or query an earlier version.",
+            file.path(), actionsSeen);
       }
       return actions.isEmpty() ? null : actions;
     } catch (IOException e) {

@@ -45,6 +45,11 @@ final class LogReplay {
             new LogFetch(segment.checkpoint(), CHECKPOINT_ACTIONS, log.context());
         LogFetch commits = new LogFetch(segment.commits(), COMMIT_ACTIONS, log.context())) {
       checkpoint.forEach(replay::apply);
+      if (!segment.checkpoint().isEmpty() && (replay.protocol == null || replay.metadata == null)) {
+        throw ErrorCode.CORRUPT_FILE.error(
+            "The Delta checkpoint %s lacks the table's protocol or metadata. It is damaged: restore it, or delete it if the commits before it remain.",
+            segment.checkpoint().get(0).path());
+      }
       try (LogFetch sidecars =
           new LogFetch(List.copyOf(replay.sidecars), Set.of("add"), log.context())) {
         sidecars.forEach(replay::apply);

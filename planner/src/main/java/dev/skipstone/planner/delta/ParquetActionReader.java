@@ -1,6 +1,7 @@
 package dev.skipstone.planner.delta;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.parquet.ColumnReader;
 import dev.skipstone.io.parquet.ParquetFile;
 import dev.skipstone.io.parquet.ReadBuffers;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the actions of a Parquet checkpoint or sidecar, shaped as they would be in a commit. */
 final class ParquetActionReader implements ActionReader {
+  private static final Set<String> USUAL_KINDS =
+      Set.of("add", "remove", "metaData", "protocol", "sidecar", "txn", "domainMetadata");
   private static final int BATCH_ACTIONS = 1024;
   private static final String PARSED_STATISTICS = "stats_parsed";
 
@@ -44,6 +47,14 @@ final class ParquetActionReader implements ActionReader {
   ParquetActionReader(FileInfo info, Set<String> wanted, Context context) {
     this.context = context;
     this.file = ParquetFile.open(info, context, buffers);
+    if (file.schema().stream()
+        .noneMatch(
+            kind -> USUAL_KINDS.contains(kind.name()) && kind.type() instanceof DataType.Struct)) {
+      file.close();
+      throw ErrorCode.CORRUPT_FILE.error(
+          "Cannot read the Delta checkpoint %s: it has no column of actions, so it was overwritten. Restore it, or delete it if the commits before it remain.",
+          info.path());
+    }
     for (StoredField kind : file.schema()) {
       if (wanted.contains(kind.name()) && kind.type() instanceof DataType.Struct fields) {
         kinds.add(ColumnPath.of(withoutParsedFields(kind)));

@@ -1,6 +1,7 @@
 package dev.skipstone.scan.group;
 
 import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.MemoryBudget;
 import dev.skipstone.io.memory.Reservation;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.vector.Batch;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Grouping implements AutoCloseable {
   private static final String PURPOSE = "an aggregation";
   private static final long BYTES_PER_PARTITION = 1 << 20;
+  private static final long UNACCOUNTED_BYTES = 512 << 10;
 
   private final List<DataType> keyTypes;
   private final List<DataType> resultTypes;
@@ -183,10 +185,17 @@ final class Grouping implements AutoCloseable {
       long bytes = table.retainedBytes();
       if (keyTypes.isEmpty()) {
         memory.resize(bytes);
-      } else if (!memory.tryResize(bytes)
-          && bytes > context.memory().limit() / (16L * Workers.threads(context))) {
-        spill(); // A smaller table would free too little.
+      } else if (!fits(bytes)) {
+        spill();
       }
+    }
+
+    /** A small table would free too little. A large one needs room to double in its next step. */
+    private boolean fits(long bytes) {
+      if (bytes <= context.memory().share() / (16L * Workers.threads(context))) {
+        return memory.tryResizeSmall(bytes) || bytes <= UNACCOUNTED_BYTES;
+      }
+      return memory.tryResize(bytes) && MemoryBudget.processCanSpare(bytes);
     }
 
     private void spill() {

@@ -35,7 +35,7 @@ final class ReadAhead implements BatchReader {
     int helpers = Math.max(0, Math.min(source.parallelism(), Workers.threads(context)) - 1);
     this.source = source;
     this.types = types;
-    this.mostQueuedBytes = Math.min(helpers * BYTES_PER_HELPER, context.memory().limit() / 8);
+    this.mostQueuedBytes = Math.min(helpers * BYTES_PER_HELPER, context.memory().share() / 8);
     this.own = source.newReader();
     this.crew = new Crew(context, Helper::new);
     crew.start(helpers);

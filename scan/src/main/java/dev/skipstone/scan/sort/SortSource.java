@@ -32,6 +32,7 @@ public final class SortSource extends BlockingSource {
   private final RowOrder order;
   private final Context context;
   private final SpillFile file;
+  private final Reservation merging;
   private final List<RunWriter> writers = new ArrayList<>();
   private final Deque<List<SpillFile.Block>> spilled = new ConcurrentLinkedDeque<>();
   private final AtomicLong widestRow = new AtomicLong(1);
@@ -42,6 +43,7 @@ public final class SortSource extends BlockingSource {
     this.order = order;
     this.context = context;
     this.file = new SpillFile(types);
+    this.merging = new Reservation(context.memory(), "a sort");
   }
 
   @Override
@@ -64,6 +66,7 @@ public final class SortSource extends BlockingSource {
   @Override
   protected void release() {
     writers.forEach(RunWriter::free);
+    merging.close();
     file.close();
   }
 
@@ -88,7 +91,9 @@ public final class SortSource extends BlockingSource {
 
   private RunMerger merge(List<Iterator<Slice>> runs) {
     long waveBytes =
-        Math.min(context.memory().limit() / 16, Workers.threads(context) * (16L << 20));
+        Math.min(context.memory().share() / 16, Workers.threads(context) * (16L << 20));
+    // The slices in sight and the wave. If they are not granted, little is free and they are small.
+    merging.tryResizeSmall(spilled.isEmpty() ? 0 : 3 * waveBytes);
     return new RunMerger(runs, types, order, Math.max(1, waveBytes / widestRow.get()), context);
   }
 
@@ -106,7 +111,7 @@ public final class SortSource extends BlockingSource {
   /** Two slices of every spilled run take at most a sixteenth of the memory. */
   private int sliceRows() {
     long bytes =
-        Math.max(8 << 10, Math.min(256 << 10, context.memory().limit() / (32 * MOST_SPILLED_RUNS)));
+        Math.max(8 << 10, Math.min(256 << 10, context.memory().share() / (32 * MOST_SPILLED_RUNS)));
     return (int) Math.max(1, Math.min(1024, bytes / widestRow.get()));
   }
 

@@ -48,6 +48,13 @@ final class Chunks implements AutoCloseable {
     return file.storedBytes(columns, group);
   }
 
+  /** The mean decompressed size of a row of the column. */
+  long rowBytes(ColumnPath path) {
+    ParquetColumn column = file.pruner().column(path);
+    long count = file.parquet().firstRow(group + 1) - file.parquet().firstRow(group);
+    return column == null ? 0 : column.plainBytes(group) / Math.max(1, count);
+  }
+
   /** Starts again from the first row, for a second pass over fewer rows. */
   void rewind(RowRanges fewer) {
     close();

@@ -19,9 +19,8 @@ final class Survivors {
   private int count;
   private int round;
 
-  /** Starts with those of the rows that lie in the window at {@code base} and are not deleted. */
-  void start(RowRanges rows, long base, @Nullable PeekableIntIterator deleted) {
-    long limit = base + Batch.MAX_ROWS;
+  /** Starts with those of the rows from {@code base} up to {@code limit} that are not deleted. */
+  void start(RowRanges rows, long base, long limit, @Nullable PeekableIntIterator deleted) {
     if (deleted != null) {
       deleted.advanceIfNeeded((int) base);
     }

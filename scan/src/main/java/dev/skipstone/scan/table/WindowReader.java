@@ -28,6 +28,7 @@ import org.roaringbitmap.RoaringBitmap;
 final class WindowReader {
   private static final Batch NOTHING = new Batch(List.of(), 0);
   private static final int WINDOWS_BETWEEN_REORDERINGS = 8;
+  private static final long WINDOW_BYTES = 8 << 20;
 
   private final Conjuncts conjuncts;
   private final Map<ColumnPath, Slot> slots = new HashMap<>();
@@ -42,6 +43,7 @@ final class WindowReader {
   private long base;
   private long nextRow;
   private long window;
+  private long windowRows;
 
   WindowReader(ScanSpec spec) {
     this.conjuncts = new Conjuncts(spec);
@@ -67,7 +69,17 @@ final class WindowReader {
     run.residual().conjuncts().forEach(conjunct -> steps.add(step(conjuncts.of(conjunct))));
     restriction = Predicate.always();
     restrictionStep = null;
+    windowRows = windowRows();
     reorder();
+  }
+
+  /** A full batch, unless a column's values are so long that it would take much memory. */
+  private long windowRows() {
+    long widest = 1;
+    for (ColumnPath column : slots.keySet()) {
+      widest = Math.max(widest, requireNonNull(chunks).rowBytes(column));
+    }
+    return Math.max(1, Math.min(Batch.MAX_ROWS, WINDOW_BYTES / widest));
   }
 
   void stop() {
@@ -86,8 +98,8 @@ final class WindowReader {
     }
     base = rows.start(rows.rangeFrom(nextRow));
     base = Math.max(base, nextRow);
-    nextRow = base + Batch.MAX_ROWS;
-    survivors.start(rows, base, deleted);
+    nextRow = base + windowRows;
+    survivors.start(rows, base, nextRow, deleted);
     for (int i = 0; i < steps.size() && survivors.count() > 0; i++) {
       Step step = steps.get(i);
       survivors.keep(step.conjunct().select(batchOf(step.inputs()), survivors.scratch()));

@@ -19,7 +19,8 @@ public final class Binder {
   /**
    * Views, WITH queries and aliases are expanded at each use, so short text can mean a vast plan.
    */
-  private static final int MAX_EXPANDED_NODES = 2_000_000;
+  private static final long MAX_EXPANDED_NODES =
+      Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 1024);
 
   private final Names names;
   private final List<Expr.Literal> parameters;
@@ -96,7 +97,7 @@ public final class Binder {
 
   private static SkipstoneException tooLarge() {
     return ErrorCode.LIMIT_EXCEEDED.error(
-        "The query is too large or too deep once its views, WITH queries and aliases are expanded (the limit is %,d nodes). Write a part of it to a table first.",
+        "The query is too large or too deep once its views, WITH queries and aliases are expanded (the limit with this heap is %,d nodes). Write a part of it to a table first.",
         MAX_EXPANDED_NODES);
   }
 }

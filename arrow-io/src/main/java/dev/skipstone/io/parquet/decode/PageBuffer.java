@@ -37,8 +37,8 @@ public final class PageBuffer {
     long needed = top + bytes;
     if (needed > data.length - PADDING) {
       if (needed > MAX_BYTES) {
-        throw new Malformed(
-            "it would take %d MB when decoded, and the limit is %d MB",
+        throw Malformed.pastLimit(
+            "a page, or one batch of its values, would take %d MB when decoded, and the limit is %d MB",
             needed >> 20, MAX_BYTES >> 20);
       }
       int capacity =

@@ -131,7 +131,7 @@ public final class FileSource implements AutoCloseable {
   byte[] read(long offset, int length) {
     checkRange(offset, length);
     if (length > MAX_FOOTER_BYTES) {
-      throw new Malformed(
+      throw Malformed.pastLimit(
           "it has %d MB of metadata in one piece, and the limit with this heap is %d MB",
           length >> 20, MAX_FOOTER_BYTES >> 20);
     }
@@ -177,6 +177,11 @@ public final class FileSource implements AutoCloseable {
   }
 
   private static SkipstoneException damaged(String what, Exception cause) {
+    if (cause instanceof Malformed refusal && refusal.isPastLimit()) {
+      return ErrorCode.LIMIT_EXCEEDED.error(
+          "Cannot read %s: %s. Leave it out of the query, or rewrite the file within the limit.",
+          what, cause.getMessage());
+    }
     return ErrorCode.CORRUPT_FILE
         .error(
             "Cannot read %s: %s. The file is damaged: restore it, or query a table version that lacks it.",

@@ -5,6 +5,8 @@ import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.protocol.TList;
+import shaded.parquet.org.apache.thrift.protocol.TStruct;
 import shaded.parquet.org.apache.thrift.transport.TTransport;
 import shaded.parquet.org.apache.thrift.transport.TTransportException;
 
@@ -25,8 +27,10 @@ public final class Thrift {
   public static int tryRead(TBase<?, ?> into, byte[] data, int offset, int end) {
     ArrayTransport transport = new ArrayTransport(data, offset, end);
     try {
-      into.read(new TCompactProtocol(transport, -1, Math.max(end - offset, 1 << 10)));
+      into.read(new CountingProtocol(transport, Math.max(end - offset, 1 << 10)));
       return transport.position - offset;
+    } catch (Malformed pastLimit) {
+      throw pastLimit;
     } catch (TTransportException e) {
       return INCOMPLETE;
     } catch (TException
@@ -41,6 +45,40 @@ public final class Thrift {
       throw new Malformed("its %s ends early", into.getClass().getSimpleName());
     }
     return into;
+  }
+
+  /**
+   * A structure of three stored bytes can take a hundred on the heap, so size alone is no limit.
+   */
+  private static final class CountingProtocol extends TCompactProtocol {
+    private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 256;
+
+    private long items;
+
+    CountingProtocol(TTransport transport, long longestList) {
+      super(transport, -1, longestList);
+    }
+
+    @Override
+    public TStruct readStructBegin() throws TException {
+      count(1);
+      return super.readStructBegin();
+    }
+
+    @Override
+    public TList readListBegin() throws TException {
+      TList list = super.readListBegin();
+      count(list.size);
+      return list;
+    }
+
+    private void count(int more) {
+      items += more;
+      if (items > MAX_ITEMS) {
+        throw Malformed.pastLimit(
+            "it has more than %,d items of metadata, the limit with this heap", MAX_ITEMS);
+      }
+    }
   }
 
   private static final class ArrayTransport extends TTransport {

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Schema {
   public static final int MAX_DEPTH = 200;
 
+  private static final long MAX_FIELDS = Runtime.getRuntime().maxMemory() / 2048;
+
   /** A schema element with its children. */
   private record Group(SchemaElement element, String path, List<Group> members) {
     boolean is(FieldRepetitionType repetition) {
@@ -43,6 +45,10 @@ public final class Schema {
    */
   public Schema(List<SchemaElement> elements, IntPredicate exceedsLong) {
     this.exceedsLong = exceedsLong;
+    if (elements.size() > MAX_FIELDS) {
+      throw Malformed.pastLimit(
+          "its schema has more than %,d fields, the limit with this heap", MAX_FIELDS);
+    }
     this.root = struct(group(elements.iterator(), "", 0), new Node.Levels(0, 0, 0));
   }
 
@@ -56,7 +62,7 @@ public final class Schema {
 
   private static Group group(Iterator<SchemaElement> elements, String parent, int depth) {
     if (depth > MAX_DEPTH) {
-      throw new Malformed("its schema nests deeper than the limit of %d levels", MAX_DEPTH);
+      throw Malformed.pastLimit("its schema nests deeper than the limit of %d levels", MAX_DEPTH);
     }
     if (!elements.hasNext()) {
       throw new Malformed("its schema ends early");

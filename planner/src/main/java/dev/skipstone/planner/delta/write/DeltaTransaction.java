@@ -16,6 +16,7 @@ import dev.skipstone.planner.commit.ColumnPaths;
 import dev.skipstone.planner.commit.Operation;
 import dev.skipstone.planner.commit.Operation.Effect;
 import dev.skipstone.planner.commit.Transaction;
+import dev.skipstone.planner.delta.DeltaFormat;
 import dev.skipstone.planner.delta.StorageEngine;
 import dev.skipstone.planner.table.DataFile;
 import io.delta.kernel.internal.SnapshotImpl;
@@ -255,7 +256,9 @@ final class DeltaTransaction implements Transaction {
         .put("isBlindAppend", operation.effect() == Effect.APPEND);
     ObjectNode counts = info.putObject("operationMetrics");
     metrics.forEach((name, count) -> counts.put(name, count.toString()));
-    return info.put("engineInfo", "Skipstone").put("txnId", id);
+    return info.put("engineInfo", "Skipstone")
+        .put("txnId", id)
+        .put(DeltaFormat.ACTION_COUNT, actions.size() + 1);
   }
 
   @Override

@@ -24,6 +24,7 @@ final class Formatting {
           "\\{\\{|\\}\\}|\\{(\\d{0,3})(?::(?:(.)?([<>^]))?([-+ #]*+0?)(\\d{0,4})(,?)(?:\\.(\\d{1,3}))?([a-zA-Z]?))?\\}|([{}])");
   private final Row row;
   private int next = 1;
+  private long written;
 
   private Formatting(Row row) {
     this.row = row;
@@ -145,12 +146,14 @@ final class Formatting {
   }
 
   /** The alignment {@code =} puts zeros between the sign and the digits. */
-  private static String pad(String text, String width, String alignment, String fill) {
+  private String pad(String text, String width, String alignment, String fill) {
     int missing =
         Math.max(
             0,
             (width.isEmpty() ? 0 : Integer.parseInt(width))
                 - text.codePointCount(0, text.length()));
+    written += text.length() + missing;
+    StringFunctions.checkSize(written, row);
     int sign = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
     int before = alignment.equals("<") ? 0 : alignment.equals("^") ? missing / 2 : missing;
     return Matcher.quoteReplacement(

@@ -172,10 +172,13 @@ public final class ListFunctions {
         "array_to_string([1, NULL, 3], '-')")) {
       in.add("LIST, VARCHAR? -> VARCHAR")
           .values(
-              row ->
-                  present(row, 0)
-                      .map(item -> ValueText.format(item, element(row.type(0)), row.zone()))
-                      .collect(Collectors.joining(row.has(1) ? row.text(1) : ",")));
+              row -> {
+                StringFunctions.checkSize(
+                    (row.elementCount(0) - 1L) * (row.has(1) ? row.length(1) : 1), row);
+                return present(row, 0)
+                    .map(item -> ValueText.format(item, element(row.type(0)), row.zone()))
+                    .collect(Collectors.joining(row.has(1) ? row.text(1) : ","));
+              });
     }
   }
 

@@ -292,6 +292,7 @@ public final class PatternFunctions {
       } // An empty match right after another does not count.
       out.append(text, Math.max(0, copied), match.start());
       for (int i = 0; i < replacement.length(); i++) {
+        StringFunctions.checkSize(out.length() - text.length(), row);
         char c = replacement.charAt(i);
         char next = c == '\\' && i + 1 < replacement.length() ? replacement.charAt(++i) : 0;
         if (next >= '0' && next <= '9') {

@@ -18,7 +18,9 @@ import java.nio.charset.StandardCharsets;
 
 /** Measuring, cutting and joining strings, on their bytes. Positions count code points, from 1. */
 public final class StringFunctions {
-  private static final int MOST_BYTES = 1 << 26;
+  /** Functions copy and box a value several times over, so a small heap lowers the limit. */
+  private static final long MOST_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
+
   private static final byte[] SPACE = {' '};
 
   private StringFunctions() {}

@@ -48,6 +48,9 @@ public final class Regex implements TextPattern {
     String source = options.contains("l") ? Pattern.quote(expression) : expression;
     // Its shape comes first, as that refuses what would exhaust the compiler.
     RegexShape shape = new RegexShape(source, (flags & Pattern.CASE_INSENSITIVE) != 0);
+    if (shape.ignoresCase()) {
+      UnfoldableLetters.refuseIn(source);
+    }
     try {
       return new Regex(Pattern.compile(source, flags), whole, shape);
     } catch (PatternSyntaxException e) {

@@ -1,0 +1,59 @@
+package dev.skipstone.io.memory;
+
+import dev.skipstone.io.ErrorCode;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The last guard against filling the heap. Budgets count what operators keep, but a batch on its
+ * way is only as small as its values, so each large array is checked against what is really free.
+ */
+public final class Heap {
+  private static final long MAX = Runtime.getRuntime().maxMemory();
+  private static final long SMALL_BYTES = 256 << 10;
+
+  /** The bytes that threads are about to allocate. */
+  private static final AtomicLong PENDING = new AtomicLong();
+
+  private Heap() {}
+
+  /** The next size of a growing array: twice as much, until that would take much of the heap. */
+  public static long grown(long bytes) {
+    return bytes < MAX / 32 ? 2 * bytes : bytes + bytes / 4;
+  }
+
+  /** Runs an allocation of about this size, or fails if it would leave the JVM too little. */
+  public static void allocate(long bytes, String purpose, Runnable allocation) {
+    if (bytes < SMALL_BYTES) {
+      allocation.run();
+      return;
+    }
+    PENDING.addAndGet(bytes);
+    try {
+      if (!hasRoom() && (bytes > MAX / 2 || !hasRoomAfterCollecting())) {
+        throw ErrorCode.OUT_OF_MEMORY.error(
+            "Not enough memory for %s: it needs %d MB in one piece, and the heap of %d MB is too full. Select shorter values, run fewer statements at once, or raise the JVM's -Xmx.",
+            purpose, (bytes >> 20) + 1, MAX >> 20);
+      }
+      allocation.run();
+    } finally {
+      PENDING.addAndGet(-bytes);
+    }
+  }
+
+  /** An array counts twice, as it needs its room in one piece. */
+  private static boolean hasRoom() {
+    Runtime runtime = Runtime.getRuntime();
+    return runtime.totalMemory() - runtime.freeMemory() + 2 * PENDING.get() <= MAX - MAX / 16;
+  }
+
+  /** Only a collection tells garbage from what is live. If the JVM declines one, it decides. */
+  private static synchronized boolean hasRoomAfterCollecting() {
+    if (hasRoom()) {
+      return true;
+    }
+    WeakReference<Object> witness = new WeakReference<>(new Object());
+    System.gc();
+    return hasRoom() || !witness.refersTo(null);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.skipstone.bench.fuzz;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fuzzes targets one after another, each in a JVM with a small heap, and exits with 1 after any
+ * finding. That JVM's Jazzer calls back into this class.
+ */
+public final class Fuzz {
+  private static @Nullable Target target;
+
+  private Fuzz() {}
+
+  /**
+   * Takes a directory for corpora and findings, the seconds for each target, and their names (by
+   * default all).
+   */
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Path root = Path.of(arguments.length > 0 ? arguments[0] : "target/fuzz").toAbsolutePath();
+    int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 60;
+    boolean clean = true;
+    for (String name :
+        arguments.length > 2
+            ? List.of(arguments).subList(2, arguments.length)
+            : Target.all().keySet()) {
+      clean &= fuzz(name, Files.createDirectories(root.resolve(name)), seconds);
+    }
+    System.exit(clean ? 0 : 1);
+  }
+
+  private static boolean fuzz(String name, Path folder, int seconds)
+      throws IOException, InterruptedException {
+    Path findings = Files.createTempDirectory(folder, "findings");
+    ProcessBuilder jazzer =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx256m",
+            "-cp",
+            System.getProperty("java.class.path"),
+            "com.code_intelligence.jazzer.Jazzer",
+            "--target_class=" + Fuzz.class.getName(),
+            "--target_args=" + name,
+            "--instrumentation_includes=dev.skipstone.**",
+            "--custom_hook_includes=dev.skipstone.**",
+            // These look for injection, and a query is meant to choose its own patterns and files.
+            "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection"
+                + java.io.File.pathSeparator
+                + "com.code_intelligence.jazzer.sanitizers.FilePathTraversal",
+            "--keep_going=20",
+            "--reproducer_path=" + findings,
+            "-artifact_prefix=" + findings + "/",
+            "-max_total_time=" + seconds,
+            "-timeout=10",
+            "-max_len=32768",
+            "-print_final_stats=1",
+            Files.createDirectories(folder.resolve("corpus")).toString());
+    jazzer.environment().put("FUZZ_FOLDER", folder.toString());
+    Path log = folder.resolve("log.txt");
+    int status = jazzer.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor();
+    try (Stream<Path> files = Files.list(findings)) {
+      long found = files.filter(file -> !file.toString().endsWith(".java")).count();
+      System.out.println(name + ": " + found + " findings in " + findings + ", log in " + log);
+      return status == 0 && found == 0;
+    }
+  }
+
+  /** Jazzer calls this before it reads the corpus. Seeds name the files that are set up here. */
+  public static void fuzzerInitialize(String[] arguments) throws IOException {
+    Path folder = Path.of(Objects.requireNonNull(System.getenv("FUZZ_FOLDER")));
+    target =
+        Objects.requireNonNull(Target.all().get(arguments[0]), "No such target")
+            .apply(Files.createTempDirectory(folder, "files"));
+    List<byte[]> seeds = target.seeds();
+    for (int i = 0; i < seeds.size(); i++) {
+      Files.write(folder.resolve("corpus/seed-" + i), seeds.get(i));
+    }
+  }
+
+  public static void fuzzerTestOneInput(byte[] input) {
+    Objects.requireNonNull(target).accepts(input);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.skipstone.bench.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.memory.MetadataCache;
+import dev.skipstone.io.storage.FileInfo;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Replays each target's seeds and past findings, and some seeded mutations, without Jazzer. */
+class FuzzRegressionTest {
+  private static final int MUTATIONS = 100;
+
+  static Set<String> targets() {
+    return Target.all().keySet();
+  }
+
+  @ParameterizedTest
+  @MethodSource("targets")
+  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void acceptsItsSeedsAndSurvivesTheRest(String name, @TempDir Path directory) {
+    try (Target target = Target.all().get(name).apply(directory)) {
+      List<byte[]> seeds = target.seeds();
+      seeds.forEach(
+          seed -> {
+            MetadataCache.clear();
+            target.feed(seed);
+          });
+      assertThat(seeds).isNotEmpty();
+      for (FileInfo finding :
+          Context.withDefaults().storage().list("src/test/findings/" + name, "")) {
+        assertThatCode(() -> target.accepts(Target.read(Path.of(finding.path()))))
+            .as(finding.path())
+            .doesNotThrowAnyException();
+      }
+      Random random = new Random(1);
+      for (int i = 0; i < MUTATIONS; i++) {
+        byte[] input = seeds.get(i % seeds.size()).clone();
+        input[random.nextInt(input.length)] ^= (byte) (1 << random.nextInt(8));
+        target.accepts(input);
+      }
+    }
+  }
+}

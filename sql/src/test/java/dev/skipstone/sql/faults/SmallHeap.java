@@ -1,0 +1,278 @@
+package dev.skipstone.sql.faults;
+
+import dev.skipstone.Skipstone;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.memory.MemoryBudget;
+import dev.skipstone.planner.LogWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
+
+/** Statements that ask for more than a heap of 256 MB has. Each must spill or be refused. */
+final class SmallHeap {
+  private static final String REFUSED = "refused";
+
+  /** About 300 MB of rows. */
+  private static final String WIDE =
+      "(SELECT i, i || repeat('x', 500) AS s FROM range(600000) r(i))";
+
+  private final Path directory;
+  private final Skipstone db = Skipstone.open();
+  private final AtomicInteger failures = new AtomicInteger();
+
+  private SmallHeap(Path directory) {
+    this.directory = directory;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    SmallHeap run = new SmallHeap(Path.of(arguments[1]));
+    for (String part : arguments[0].split(",")) {
+      switch (part) {
+        case "limits" -> run.limits();
+        case "values" -> run.values();
+        case "operators" -> run.operators();
+        default -> run.crowd();
+      }
+    }
+    System.out.println(MemoryBudget.processUsed() + " bytes are still reserved");
+    System.exit(run.failures.get() == 0 && MemoryBudget.processUsed() == 0 ? 0 : 1);
+  }
+
+  private void limits() throws IOException {
+    refuses("SELECT '" + "x".repeat(16_000_001) + "'");
+    refuses("SELECT 1 IN (" + "1,".repeat(500_001) + "1)");
+    refuses("SELECT " + "(".repeat(100_000) + "1" + ")".repeat(100_000));
+    refuses("SELECT " + "NOT ".repeat(100_000) + "true");
+    refuses("SELECT 1" + " + 1".repeat(100_000));
+    refuses("SELECT 1::INT" + "[]".repeat(100_000));
+    refuses("SELECT " + "CASE WHEN true THEN ".repeat(50_000) + "1" + " END".repeat(50_000));
+    refuses(
+        "WITH t0 AS (SELECT 1 AS x)"
+            + repeated(40, i -> ", t" + (i + 1) + " AS (FROM t" + i + " UNION ALL FROM t" + i + ")")
+            + " FROM t40");
+    refuses(
+        "SELECT i AS a0"
+            + repeated(60, i -> ", a" + i + " + a" + i + " AS a" + (i + 1))
+            + " FROM range(2) r(i)");
+    refuses("SELECT 1 FROM range(2) r(i) GROUP BY CUBE (i" + repeated(30, i -> ", i + " + i) + ")");
+    refuses("SELECT regexp_matches('a', '((a{1000}){1000}){1000}')");
+    gives(
+        "SELECT count(*) FROM range(10) r(i) WHERE i IN (0" + repeated(200_000, i -> "," + i) + ")",
+        "[[10]]");
+
+    Path footer = directory.resolve("footer.parquet");
+    try (RandomAccessFile sparse = new RandomAccessFile(footer.toFile(), "rw")) {
+      sparse.seek(200 << 20);
+      sparse.write(trailer(199 << 20));
+    }
+    refuses("FROM read_parquet('" + footer + "')");
+    SchemaElement group =
+        new SchemaElement("g").setNum_children(1).setRepetition_type(FieldRepetitionType.OPTIONAL);
+    refuses("FROM read_parquet('" + parquetOf(Collections.nCopies(100_000, group)) + "')");
+    refuses(
+        "FROM read_parquet('"
+            + parquetOf(Collections.nCopies(3_500_000, new SchemaElement("")))
+            + "')");
+
+    String type =
+        "{'type':'array','containsNull':true,'elementType':".repeat(900)
+            + "'long'"
+            + "}".repeat(900);
+    Path deep = directory.resolve("deep");
+    new LogWriter(deep)
+        .commit(
+            LogWriter.PROTOCOL,
+            LogWriter.metadata(
+                "", "", "{'name':'x','nullable':true,'metadata':{},'type':" + type + "}"));
+    refuses("FROM delta_scan('" + deep + "')");
+  }
+
+  private void values() {
+    for (String bomb :
+        List.of(
+            "repeat('x', 2000000000)",
+            "lpad('x', 2000000000, 'y')",
+            "range(2000000000)",
+            "repeat('x', 60000000 + i)",
+            "repeat('x', 1000000 + i)",
+            "rpad('x', 1000000 + i, repeat('y', 1000))",
+            "range(i, 500000)",
+            "list_resize([i], 500000)",
+            "array_repeat(repeat('x', 1000000), 100000 + i)",
+            "repeat('x', 1000000) || i",
+            "[repeat('x', 1000000), i::VARCHAR]",
+            "replace(repeat('x', 100000), 'x', repeat('y', 100000 + i))",
+            "array_to_string(range(100000), repeat('y', 100000 + i))",
+            "regexp_replace(repeat('x', 100000), 'x', repeat('y', 100000 + i), 'g')",
+            "printf(repeat('%1$s', 100000), repeat('y', 100000 + i))",
+            "list_transform(range(100000), x -> range(100000 + x + i))",
+            "list_reduce(list_transform(range(60), x -> 'a' || i), (a, b) -> a || a)",
+            "list_transform(range(100000), x -> x + i)")) {
+      refuses("SELECT max(length(" + bomb + ")) FROM range(5000) r(i)");
+    }
+    gives("SELECT length(repeat('x', 5000000))", "[[5000000]]");
+
+    gives(
+        "SELECT count(*), max(length(s)) FROM '" + directory.resolve("long.parquet") + "'",
+        "[[3000, 100004]]");
+    refuses("SELECT max(length(s)) FROM '" + directory.resolve("page.parquet") + "'");
+  }
+
+  private void operators() {
+    gives(
+        "SELECT count(*), sum(length(s)) > 0 FROM (SELECT DISTINCT s FROM " + WIDE + ")",
+        "[[600000, true]]");
+    gives(
+        "SELECT count(DISTINCT i), count(DISTINCT i // 2) FROM range(8000000) r(i)",
+        "[[8000000, 4000000]]");
+    gives(
+        "SELECT max(len(l)) FROM (SELECT list(s) AS l FROM " + WIDE + " GROUP BY i % 100000)",
+        "[[6]]");
+    gives("SELECT count(*) FROM " + WIDE + " a JOIN " + WIDE + " b USING (s)", "[[600000]]");
+    gives(
+        "SELECT max(n), min(length(s)) FROM (SELECT s, row_number() OVER (PARTITION BY i % 1000 ORDER BY s) AS n FROM "
+            + WIDE
+            + ")",
+        "[[600, 501]]");
+    gives("SELECT i, length(s) FROM " + WIDE + " ORDER BY s LIMIT 1 OFFSET 599999", "[[9, 501]]");
+    givesOrRefuses("SELECT len(list(s)) FROM " + WIDE, "[[600000]]");
+    givesOrRefuses("SELECT length(string_agg(s, '')) > 0 FROM " + WIDE, "[[true]]");
+    givesOrRefuses(
+        "SELECT length(string_agg('a', repeat('x', 1000000))) > 0 FROM range(5000)", "[[true]]");
+    givesOrRefuses("SELECT median(i) > 0 FROM range(40000000) r(i)", "[[true]]");
+    givesOrRefuses(
+        "SELECT count(m) FROM (SELECT median(i) AS m FROM range(12000000) r(i) GROUP BY i % 2)",
+        "[[2]]");
+    givesOrRefuses("SELECT mode(i) >= 0 FROM range(20000000) r(i)", "[[true]]");
+    givesOrRefuses(
+        "SELECT max(n) FROM (SELECT rank() OVER (ORDER BY s) AS n FROM " + WIDE + ")",
+        "[[600000]]");
+    givesOrRefuses(
+        "SELECT max(len(l)) FROM (SELECT list(i) OVER (ORDER BY i) AS l FROM range(100000) r(i))",
+        "[[100000]]");
+    givesOrRefuses(
+        "SELECT count(*) FROM "
+            + WIDE
+            + " a JOIN "
+            + WIDE
+            + " b ON a.i * 0 = b.i * 0 + 1 AND a.s < b.s",
+        "[[0]]");
+    givesOrRefuses(
+        "WITH w AS MATERIALIZED "
+            + WIDE
+            + " SELECT count(*) FROM w a WHERE EXISTS (FROM range(3) r(j) WHERE j + length(a.s) > a.i % 2)",
+        "[[600000]]");
+  }
+
+  /** Each of these would fit on its own. */
+  private void crowd() throws InterruptedException {
+    String rows = "(SELECT i, i || repeat('x', 200) AS s FROM range(100000) r(i))";
+    List<Runnable> kinds =
+        List.of(
+            () -> givesOrRefuses("SELECT count(DISTINCT s) FROM " + rows, "[[100000]]"),
+            () ->
+                givesOrRefuses(
+                    "SELECT count(*) FROM " + rows + " a JOIN " + rows + " b USING (s)",
+                    "[[100000]]"),
+            () ->
+                givesOrRefuses(
+                    "SELECT i, length(s) FROM " + rows + " ORDER BY s LIMIT 1 OFFSET 99999",
+                    "[[9, 201]]"),
+            () ->
+                givesOrRefuses(
+                    "SELECT max(n) FROM (SELECT rank() OVER (PARTITION BY i % 100 ORDER BY s) AS n FROM "
+                        + rows
+                        + ")",
+                    "[[1000]]"),
+            () -> givesOrRefuses("SELECT len(list(s)) FROM " + rows, "[[100000]]"),
+            () ->
+                givesOrRefuses(
+                    "SELECT max(length(repeat('x', 5000) || i)) FROM range(10000) r(i)",
+                    "[[5004]]"));
+    List<Thread> threads =
+        IntStream.range(0, 24).mapToObj(i -> new Thread(kinds.get(i % kinds.size()))).toList();
+    threads.forEach(Thread::start);
+    for (Thread thread : threads) {
+      thread.join();
+    }
+  }
+
+  private void refuses(String sql) {
+    expect(sql, Set.of(REFUSED));
+  }
+
+  private void gives(String sql, String rows) {
+    expect(sql, Set.of(rows));
+  }
+
+  private void givesOrRefuses(String sql, String rows) {
+    expect(sql, Set.of(rows, REFUSED));
+  }
+
+  private void expect(String sql, Set<String> allowed) {
+    System.out.println(abbreviated(sql));
+    long start = System.nanoTime();
+    String outcome;
+    String said;
+    try {
+      outcome = db.query(sql).toList().toString();
+      said = outcome;
+    } catch (SkipstoneException e) {
+      outcome =
+          e.code() == ErrorCode.LIMIT_EXCEEDED
+                  || (e.code() == ErrorCode.OUT_OF_MEMORY && e.getCause() == null)
+              ? REFUSED
+              : e.code().name();
+      said = e.getMessage();
+    }
+    failures.addAndGet(allowed.contains(outcome) ? 0 : 1);
+    System.out.println(
+        (allowed.contains(outcome) ? "  ok, " : "  WRONG, ")
+            + (System.nanoTime() - start) / 1_000_000
+            + " ms: "
+            + abbreviated(said));
+  }
+
+  private static String abbreviated(String text) {
+    return text.substring(0, Math.min(110, text.length()));
+  }
+
+  private static String repeated(int times, IntFunction<String> part) {
+    return IntStream.range(0, times).mapToObj(part).collect(Collectors.joining());
+  }
+
+  private Path parquetOf(List<SchemaElement> schema) throws IOException {
+    Path file = Files.createTempFile(directory, "schema", ".parquet");
+    try (OutputStream out = new java.io.BufferedOutputStream(Files.newOutputStream(file))) {
+      Util.writeFileMetaData(new FileMetaData(1, schema, 0, List.of()), out);
+      out.flush();
+      out.write(trailer((int) Files.size(file)));
+    }
+    return file;
+  }
+
+  private static byte[] trailer(int footerBytes) {
+    return ByteBuffer.allocate(8)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(footerBytes)
+        .put("PAR1".getBytes(StandardCharsets.US_ASCII))
+        .array();
+  }
+}
