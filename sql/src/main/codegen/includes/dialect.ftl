@@ -22,6 +22,7 @@
 
 <#include "statements.ftl">
 <#include "queries.ftl">
+<#include "reshaping.ftl">
 <#include "expressions.ftl">
 
 String name() : {}

@@ -159,11 +159,20 @@ SqlNode signed() : { SqlNode e; }
 |   e = postfixed() { return e; }
 }
 
-SqlNode postfixed() : { SqlNode e; DataType type; String name; }
+SqlNode castTo(String function, SqlNode value) : { DataType type; String unit = roundedTo(getToken(1)); }
+{
+    LOOKAHEAD({!roundedTo(getToken(1)).isEmpty()}) <IDENTIFIER> [ <LPAREN> size() <RPAREN> ]
+    { return rounded(cast(function, value, DataType.Primitive.TIMESTAMP), unit); }
+|   ${w("IPADDRESS")} { return call("ipaddress", value); }
+|   LOOKAHEAD({isJsonType(getToken(1))}) <IDENTIFIER> { return jsonCast(function, value); }
+|   type = type() { return cast(function, value, type); }
+}
+
+SqlNode postfixed() : { SqlNode e; String name; }
 {
     e = primary()
     (
-        <DOUBLE_COLON> type = type() { e = cast("cast", e, type); }
+        <DOUBLE_COLON> e = castTo("cast", e)
     |   <LBRACKET> e = subscript(e) <RBRACKET>
     |   <DOT>
         (
@@ -266,7 +275,7 @@ SqlNode afterWord(Token word) :
     (
         LOOKAHEAD({getToken(1).kind == DOT || getToken(1).kind == COMMA}) { e = identifier(s); }
     |   LOOKAHEAD({at(word, "CAST (") || at(word, "TRY_CAST (")})
-        <LPAREN> e = expr() <AS> type = type() <RPAREN> { e = cast(s.toLowerCase(Locale.ROOT), e, type); }
+        <LPAREN> e = expr() <AS> e = castTo(s.toLowerCase(Locale.ROOT), e) <RPAREN>
     |   LOOKAHEAD({at(word, "EXISTS (") && isParenthesizedQuery(word.next)})
         e = parenthesized() { e = form(Form.EXISTS, e); }
     |   LOOKAHEAD({at(word, "ARRAY (") && isParenthesizedQuery(word.next)})

@@ -39,7 +39,7 @@ SqlNode union() : { SqlNode left; SqlNode right; SqlForm operation; }
     left = intersection()
     (
         ( <UNION> { operation = named(Form.SET_OPERATION, "UNION"); }
-        | <EXCEPT> { operation = named(Form.SET_OPERATION, "EXCEPT"); } )
+        | ( <EXCEPT> | ${w("MINUS")} ) { operation = named(Form.SET_OPERATION, "EXCEPT"); } )
         setQuantifier(operation) right = intersection() { left = chain(operation, left, right); }
     )*
     { return left; }
@@ -67,6 +67,10 @@ SqlNode leafQuery() : { SqlNode e; }
         e = select()
     |   <LPAREN> e = query() <RPAREN>
     |   e = valuesQuery()
+    |   ${w("PIVOT")} e = pivotQuery() { e = selectAll(e); }
+    |   ${w("UNPIVOT")} e = unpivotQuery() { e = selectAll(e); }
+    |   ${w("SUMMARIZE")} ( LOOKAHEAD({startsQuery(getToken(1))}) e = query() | e = aliasedTable() )
+        { e = selectAll(form(Form.SUMMARIZE, e)); }
     |   ${w("TABLE")} e = namedTable() { e = selectAll(e); }
     )
     { return e; }
@@ -92,7 +96,8 @@ SqlForm select() : { SqlForm select = form(Form.SELECT); SqlForm clause; SqlNode
         ${w("WINDOW")} { clause = form(Form.WINDOWS); }
         namedWindow(clause) ( <COMMA> namedWindow(clause) )* { select.withOnce(clause, token); }
     |   <QUALIFY> e = expr() { select.withOnce(form(Form.QUALIFY, e), token); }
-    |   <USING> { refuse(token, "USING SAMPLE"); }
+    |   ${w("USING SAMPLE")} { e = select.item(Form.FROM); if (e == null) { refuse(token, "A sample without FROM"); } }
+        e = sample(e) { select = select.withClause(form(Form.FROM, e)); }
     )*
     { return select; }
 }
@@ -213,10 +218,10 @@ SqlNode joinedTable() : { SqlNode left; SqlNode right; SqlNode on; SqlForm join;
     (
         ${w("LATERAL VIEW")} left = lateralView(left)
     |   ${w("CROSS JOIN")} right = aliasedTable() { left = named(Form.JOIN, "INNER", left, right); }
-    |   ( ${w("ASOF")} | ${w("POSITIONAL")} ) { refuse(token, upper(token) + " JOIN"); }
+    |   ${w("POSITIONAL")} { refuse(token, "POSITIONAL JOIN"); }
     |   ${w("NATURAL")} join = joinKind() right = aliasedTable()
         { left = join.add(left).add(right).with(Form.NATURAL); }
-    |   join = joinKind() right = joinedTable()
+    |   ( ${w("ASOF")} join = joinKind() { join.with(Form.ASOF); } | join = joinKind() ) right = joinedTable()
         (
             <ON> on = expr() { join.with(form(Form.WHERE, on)); }
         |   <USING> names = nameList() { join.with(identifiers(Form.COLUMNS, names)); }
@@ -265,10 +270,18 @@ SqlNode aliasedTable() : { SqlNode table; SqlNode e; String name; SqlForm alias;
         { alias = named(Form.ALIAS, name, table); e = alias; } columnAliases(alias)
         [ LOOKAHEAD({Form.TABLE.matches(table) && at(getToken(1), "AT (")}) timeTravel((SqlForm) table) ]
     ]
-    [
-        ( ${w("TABLESAMPLE")} | ${w("PIVOT")} | ${w("UNPIVOT")} | ${w("MATCH_RECOGNIZE")} )
-        { refuse(token, upper(token)); }
-    ]
+    (
+        (
+            ${w("TABLESAMPLE")} e = sample(e)
+        |   ${w("PIVOT")} e = pivotClause(e)
+        |   ${w("UNPIVOT")} e = unpivotClause(e)
+        |   ${w("MATCH_RECOGNIZE")} { refuse(token, "MATCH_RECOGNIZE"); }
+        )
+        [
+            ( <AS> name = nameOrText() | LOOKAHEAD({isBareAlias(getToken(1))}) name = name() )
+            { alias = named(Form.ALIAS, name, e); e = alias; } columnAliases(alias)
+        ]
+    )*
     { return e; }
 }
 

@@ -52,7 +52,7 @@ public final class TypeText {
     define(Primitive.BLOB, "BLOB BINARY VARBINARY BYTEA");
     define(Primitive.DATE, "DATE");
     define(Primitive.TIME, "TIME");
-    define(Primitive.TIMESTAMP, "TIMESTAMP DATETIME TIMESTAMP_NTZ TIMESTAMP_US");
+    define(Primitive.TIMESTAMP, "TIMESTAMP DATETIME TIMESTAMP_NTZ TIMESTAMP_US TIMESTAMP_NS");
     define(Primitive.TIMESTAMPTZ, "TIMESTAMPTZ TIMESTAMP_LTZ");
     define(Primitive.INTERVAL, "INTERVAL");
   }

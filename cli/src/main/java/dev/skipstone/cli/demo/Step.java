@@ -8,6 +8,11 @@ import java.util.List;
  * events}.
  */
 record Step(String title, List<String> statements) {
+  private static final String HUNT =
+      "SELECT status, count(*) AS logons FROM events WHERE src_endpoint.ip = '"
+          + Attack.SOURCE_IP
+          + "' GROUP BY status ORDER BY logons DESC";
+
   static final List<Step> TOUR =
       List.of(
           of(
@@ -29,6 +34,11 @@ record Step(String title, List<String> statements) {
           of(
               "Dictionaries: a row group's few distinct command lines show that none of its rows can match.",
               "SELECT time, device.hostname, process.parent_process.file.path AS parent FROM events WHERE process.cmd_line ILIKE '%-EncodedCommand%'"),
+          of(
+              "Indexes: a hunt for one address looks into every file, until an index proves which files lack it.",
+              HUNT,
+              "CREATE BLOOMFILTER INDEX ON events FOR COLUMNS (src_endpoint.ip)",
+              HUNT),
           of(
               "EXPLAIN ANALYZE shows what each stage removed.",
               "EXPLAIN ANALYZE SELECT time, class_name FROM events WHERE day >= DATE '2025-03-04' AND time < TIMESTAMPTZ '2025-03-05 03:00:00' AND actor.user.name = '"

@@ -14,8 +14,13 @@ import java.util.Set;
 enum AggregateFunction {
   COUNT(Signature.COUNT, "The number of rows, or of those where no argument is null."),
   COUNT_IF(Signature.CONDITION_COUNT, "The number of rows where the condition is true.", "countif"),
-  SUM(Signature.SUM, "The sum. Integers give a BIGINT, and decimals 38 digits."),
-  AVG(Signature.AVERAGE, "The mean of numbers, times or intervals.", "mean"),
+  SUM(
+      Signature.SUM,
+      "The sum. Integers give a BIGINT, and decimals 38 digits.",
+      "fsum",
+      "kahan_sum",
+      "sumkahan"),
+  AVG(Signature.AVERAGE, "The mean of numbers, times or intervals.", "mean", "favg"),
   MIN(Signature.EXTREME, "The least value, or a list of the n least."),
   MAX(Signature.EXTREME, "The greatest value, or a list of the n greatest."),
   ARG_MIN(
@@ -32,7 +37,7 @@ enum AggregateFunction {
   FIRST(Signature.VALUE, "The first value, even if it is null.", "arbitrary"),
   LAST(Signature.VALUE, "The last value, even if it is null."),
   BOOL_AND(Signature.CONDITION, "Whether every value is true.", "every"),
-  BOOL_OR(Signature.CONDITION, "Whether any value is true."),
+  BOOL_OR(Signature.CONDITION, "Whether any value is true.", "some", "any"),
   BIT_AND(Signature.INTEGER, "The bits that are set in every value.", "bitwise_and_agg"),
   BIT_OR(Signature.INTEGER, "The bits that are set in any value.", "bitwise_or_agg"),
   BIT_XOR(
@@ -74,7 +79,8 @@ enum AggregateFunction {
       Signature.APPROXIMATE_QUANTILE,
       "A value near a fraction, or each of a list of fractions, in little memory.",
       "approx_percentile",
-      "percentile_approx"),
+      "percentile_approx",
+      "reservoir_quantile"),
   MAD(Signature.NUMBER, "The median distance from the median."),
   MODE(Signature.VALUE, "The most frequent value."),
   ENTROPY(Signature.VALUE_MEASURE, "The Shannon entropy of the values, in bits."),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.skipstone.io.Context;
 import dev.skipstone.io.type.ColumnPath;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Interval;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Call;
 import dev.skipstone.planner.expr.Expr.Column;
@@ -13,7 +14,6 @@ import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.predicate.Predicate.Nullness;
 import dev.skipstone.planner.predicate.Predicate.Opaque;
-import dev.skipstone.scan.function.Functions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,11 @@ public final class PredicateBinder {
     List<Expr> operands = call.children();
     return switch (call.function()) {
       case Call.AND, Call.OR -> {
-        List<Predicate> parts = operands.stream().map(operand -> bind(operand, goal)).toList();
+        List<Expr> tests =
+            call.function().equals(Call.AND) && goal.equals(new Goal(true, false))
+                ? CalendarParts.withRanges(operands, context)
+                : operands;
+        List<Predicate> parts = tests.stream().map(operand -> bind(operand, goal)).toList();
         yield call.function().equals(Call.AND) == goal.value()
             ? Predicate.and(parts)
             : Predicate.or(parts);
@@ -98,8 +102,19 @@ public final class PredicateBinder {
   private @Nullable Predicate comparison(Call call, Goal goal) {
     boolean flipped = call.children().get(0) instanceof Literal;
     Expr operand = call.children().get(flipped ? 1 : 0);
-    if (!(call.children().get(flipped ? 0 : 1) instanceof Literal literal)
-        || !hasValueSets(operand.type())) {
+    if (!(call.children().get(flipped ? 0 : 1) instanceof Literal literal)) {
+      return null;
+    }
+    if (literal.value() instanceof Interval span
+        && goal.value()
+        && call.function().matches("[<>]=?")) {
+      Implication moment =
+          Implication.ofElapsed(operand, call.function().startsWith("<") != flipped, span, context);
+      return moment == null
+          ? null
+          : opaque(call, goal, implied(moment.argument(), moment.values(), goal.orNull()));
+    }
+    if (!hasValueSets(operand.type())) {
       return null;
     }
     Object value = literal.value();
@@ -128,8 +143,13 @@ public final class PredicateBinder {
   private @Nullable Predicate pattern(Call call, Goal goal) {
     TextPrefix prefix = TextPrefix.of(call);
     ColumnPath column = prefix == null ? null : pathOf(call.children().get(0));
-    if (prefix == null || column == null) {
+    if (prefix == null) {
       return null;
+    }
+    if (column == null) {
+      return goal.value()
+          ? opaque(call, goal, implied(call.children().get(0), prefix.values(), goal.orNull()))
+          : null;
     }
     if (prefix.decides()) {
       return Predicate.within(column, goal.members(prefix.values()), goal.orNull());
@@ -157,12 +177,11 @@ public final class PredicateBinder {
       return within(
           test, goal, arguments.get(0), values, value == null ? orNull : values.contains(value));
     }
-    Expr source = orderKeepingSource(call);
-    ColumnPath sourceColumn = source == null ? null : pathOf(source);
-    Preimage preimage =
-        source == null || sourceColumn == null ? null : Preimage.of(call, source, values, context);
+    Expr source = Implication.orderKeepingSource(call, context);
+    ColumnPath sourceColumn = pathOf(source);
+    Preimage preimage = sourceColumn == null ? null : Preimage.of(call, source, values, context);
     if (sourceColumn == null || preimage == null) {
-      return null;
+      return opaque(test, goal, implied(call, values, orNull));
     }
     Predicate doubtful =
         Predicate.and(
@@ -173,16 +192,17 @@ public final class PredicateBinder {
         List.of(Predicate.within(sourceColumn, preimage.certain(), orNull), doubtful));
   }
 
-  /** The expression at the bottom of a chain of order-keeping calls, or null if there is none. */
-  private @Nullable Expr orderKeepingSource(Expr expression) {
-    if (!(expression instanceof Call call)) {
-      return expression;
+  /** A predicate that passes at least the rows whose operand is in the set. */
+  private Predicate implied(Expr operand, ValueSet values, boolean orNull) {
+    ColumnPath column = pathOf(operand);
+    if (column != null) {
+      return Predicate.within(column, values, orNull);
     }
-    List<Expr> varying =
-        call.children().stream().filter(child -> !(child instanceof Literal)).toList();
-    return varying.size() == 1 && Functions.keepsOrder(call, context)
-        ? orderKeepingSource(varying.get(0))
-        : null;
+    Implication below =
+        operand instanceof Call call && !values.isAll()
+            ? Implication.of(call, values, context)
+            : null;
+    return below == null ? Predicate.always() : implied(below.argument(), below.values(), orNull);
   }
 
   private Predicate opaque(Expr test, Goal goal, Predicate implied) {

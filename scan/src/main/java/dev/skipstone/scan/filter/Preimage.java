@@ -17,6 +17,7 @@ import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.scan.eval.Evaluator;
 import java.math.BigInteger;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -42,11 +43,31 @@ record Preimage(ValueSet certain, ValueSet doubtful) {
         && widens(type, call.type())) {
       return new Preimage(values, ValueSet.NONE);
     }
-    Column input = Column.fresh("input", type);
-    Evaluator evaluator =
+    return search(function, source, values, context).run();
+  }
+
+  /**
+   * For a function that writes a moment as text, which sorts only while the year has four digits.
+   */
+  static Preimage ofDateText(Expr function, Expr source, ValueSet values, Context context) {
+    long unit = source.type() == Primitive.DATE ? 1 : Interval.MICROS_PER_DAY;
+    long low = LocalDate.of(2, 1, 1).toEpochDay() * unit;
+    long high = LocalDate.of(9999, 1, 1).toEpochDay() * unit;
+
+    Search search = search(function, source, values, context);
+    int[] ends = search.ranks(new long[] {low, high});
+    return new Preimage(
+        search.within(low, high, ends[0], ends[1]).certain(),
+        ValueSet.below(low).union(ValueSet.above(high)));
+  }
+
+  private static Search search(Expr function, Expr source, ValueSet values, Context context) {
+    Column input = Column.fresh("input", source.type());
+    return new Search(
         Evaluator.compile(
-            function.rewrite(node -> node.equals(source) ? input : node), List.of(input), context);
-    return new Search(evaluator, type, values).run();
+            function.rewrite(node -> node.equals(source) ? input : node), List.of(input), context),
+        source.type(),
+        values);
   }
 
   private static boolean widens(DataType from, DataType to) {

@@ -3,6 +3,7 @@ package dev.skipstone.scan.function;
 import dev.skipstone.scan.function.Declarations.Declaration;
 import dev.skipstone.scan.function.library.ArithmeticFunctions;
 import dev.skipstone.scan.function.library.DatePartFunctions;
+import dev.skipstone.scan.function.library.DialectFunctions;
 import dev.skipstone.scan.function.library.EncodingFunctions;
 import dev.skipstone.scan.function.library.JsonFunctions;
 import dev.skipstone.scan.function.library.ListFunctions;
@@ -45,7 +46,8 @@ final class Catalog {
     TEXT("Characters, formatting and likeness"),
     JSON("JSON"),
     ENCODINGS("Digests and encodings"),
-    NETWORKS("Addresses and URLs");
+    NETWORKS("Addresses and URLs"),
+    DIALECTS("From Spark and Athena");
 
     private final String title;
 
@@ -70,6 +72,7 @@ final class Catalog {
         case JSON -> JsonFunctions.declare(in);
         case ENCODINGS -> EncodingFunctions.declare(in);
         case NETWORKS -> NetworkFunctions.declare(in);
+        case DIALECTS -> DialectFunctions.declare(in);
       }
     }
   }

@@ -5,6 +5,7 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.Spelling;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
 import dev.skipstone.io.type.ValueText;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Call;
@@ -173,6 +174,9 @@ public final class Functions {
 
   /** The types of the parameters of a lambda that follows these arguments. */
   public static List<DataType> lambdaParameters(String name, List<Expr> before, int count) {
+    if (declaration(name).overloads().get(0).signature.takesPairs()) {
+      return pairTypes(name, before, count);
+    }
     DataType list = before.isEmpty() ? DataType.Primitive.BOOLEAN : before.get(0).type();
     if (!(list instanceof DataType.ListOf) && list != DataType.Primitive.NULL) {
       throw ErrorCode.TYPE_MISMATCH.error(
@@ -188,6 +192,20 @@ public final class Functions {
     List<DataType> types = new ArrayList<>(Collections.nCopies(values, element));
     types.add(DataType.Primitive.BIGINT);
     return types.subList(0, count);
+  }
+
+  /** A map's key and value, or the elements of two lists. */
+  private static List<DataType> pairTypes(String name, List<Expr> before, int count) {
+    List<DataType> types =
+        before.stream()
+            .filter(argument -> argument.type() instanceof DataType.Repeated)
+            .flatMap(argument -> argument.type().children().stream())
+            .map(Field::type)
+            .toList();
+    if (count != 2 || types.size() != 2) {
+      throw ErrorCode.TYPE_MISMATCH.error("Call %s as in %s.", name, declaration(name).example());
+    }
+    return types;
   }
 
   /** Every scalar function and operator. */

@@ -183,6 +183,11 @@ final class Signature {
         : name.equals("JSON") ? VARCHAR : DataType.Primitive.valueOf(name);
   }
 
+  /** Whether its lambda runs over the entries of a map, or over two lists side by side. */
+  boolean takesPairs() {
+    return text.startsWith("MAP, LAMBDA") || text.startsWith("LIST, LIST, LAMBDA");
+  }
+
   boolean givesJson() {
     return result.equals("JSON");
   }

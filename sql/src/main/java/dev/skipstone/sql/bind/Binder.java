@@ -26,7 +26,9 @@ public final class Binder {
   private final List<Expr.Literal> parameters;
   private final Context context;
   private final Map<TableRef, Snapshot> opened = new HashMap<>();
+  private final JsonValues json = new JsonValues();
   private long nodes;
+  private int arbitraryChoices;
 
   public Binder(Names names, List<Expr.Literal> parameters, Context context) {
     this.names = names;
@@ -64,6 +66,19 @@ public final class Binder {
           "A subquery is not supported in this filter. Write out its values.");
     }
     return new Plan.Scan(table, scan.paths(), filter, scan.outputs());
+  }
+
+  JsonValues json() {
+    return json;
+  }
+
+  /** Notes something that may give other rows each time it runs, such as a sample. */
+  void noteArbitraryChoice() {
+    arbitraryChoices++;
+  }
+
+  int arbitraryChoices() {
+    return arbitraryChoices;
   }
 
   Names names() {

@@ -14,8 +14,15 @@ final class Correlation {
   /** Each column that the subquery uses, and its value in the enclosing query. */
   private final Map<Column, Expr> captures = new LinkedHashMap<>();
 
+  private int uses;
+
   Correlation(Expressions enclosing) {
     this.enclosing = enclosing;
+  }
+
+  /** How often a value of the enclosing query has been taken. */
+  int uses() {
+    return uses;
   }
 
   Expressions enclosing() {
@@ -33,6 +40,7 @@ final class Correlation {
 
   /** Above a GROUP BY the value may turn out to be a key, so there it gets a column of its own. */
   Expr capture(Expr value) {
+    uses++;
     if (!enclosing.mayBeGrouped()) {
       for (Column column : value.columns()) {
         captures.put(column, column);

@@ -5,7 +5,6 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.scan.function.Functions;
-import dev.skipstone.sql.parse.SqlForm;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +21,6 @@ record Environment(
     @Nullable CommonTable commonTables,
     @Nullable Correlation outer,
     List<String> views) {
-  /** A WITH query. Its environment leads to those defined before it. */
-  record CommonTable(SqlForm definition, Environment environment, boolean forbidden) {}
 
   static Environment of(Binder binder) {
     return new Environment(binder, null, null, List.of());
@@ -37,20 +34,17 @@ record Environment(
     return new Environment(binder, commonTables, enclosing, views);
   }
 
-  Environment with(SqlForm definition, boolean recursive) {
-    // Under RECURSIVE a query sees its own name, but only so that it can be refused.
-    return define(
-        new CommonTable(
-            definition, recursive ? define(new CommonTable(definition, this, true)) : this, false));
+  Environment uncorrelated() {
+    return new Environment(binder, commonTables, null, views);
   }
 
-  private Environment define(CommonTable table) {
+  Environment with(CommonTable table) {
     return new Environment(binder, table, outer, views);
   }
 
   @Nullable CommonTable commonTable(String name) {
     CommonTable table = commonTables;
-    while (table != null && !table.definition().name().equalsIgnoreCase(name)) {
+    while (table != null && !table.name().equalsIgnoreCase(name)) {
       table = table.environment().commonTables();
     }
     return table;

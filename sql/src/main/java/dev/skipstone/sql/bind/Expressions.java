@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.*;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,17 @@ final class Expressions {
           "datepart",
           "date_trunc");
 
+  private static final Set<String> EMBED_JSON =
+      Set.of("to_json", "json_quote", "array_to_json", "json_array", "json_object");
+
   private final Environment environment;
   private final Identifiers identifiers;
   private final Subqueries subqueries;
   private final String place;
   private @Nullable Select select;
+
+  /** What COLUMNS(...) stands for at the moment. */
+  private @Nullable Expr eachColumn;
 
   /** For a place where only the scope's own row is in sight. */
   Expressions(Environment environment, Scope scope, String place) {
@@ -98,6 +105,13 @@ final class Expressions {
     return bound;
   }
 
+  Expr bindForColumn(SqlNode node, Expr column) {
+    eachColumn = column;
+    Expr value = bind(node);
+    eachColumn = null;
+    return value;
+  }
+
   Expr bind(SqlNode node) {
     environment.binder().spend(1);
     if (node instanceof SqlIdentifier identifier) {
@@ -113,12 +127,7 @@ final class Expressions {
     return switch (form.form()) {
       case OPERATOR -> operator(form);
       case CALL -> call(form);
-      case CAST ->
-          Functions.cast(
-              bind(form.operand(0)),
-              form.type(),
-              form.name().equals(Expr.Call.TRY_CAST),
-              environment.context());
+      case CAST -> cast(form);
       case CASE -> caseOf(form);
       case IN -> in(form);
       case BETWEEN -> environment.call("between", bindAll(form.operands()));
@@ -126,7 +135,7 @@ final class Expressions {
       case FIELD -> identifiers.member(bind(form.operand(0)), form.name());
       case SUBSCRIPT -> subscript(bind(form.operand(0)), bind(form.operand(1)));
       case INTERVAL -> Literals.interval(bind(form.operand(0)), form.name(), environment);
-      case QUERY -> subqueries.scalar(form);
+      case QUERY -> outsideLambdas(form, () -> subqueries.scalar(form));
       case EXISTS -> subqueries.exists(form.operand(0));
       case ARRAY -> subqueries.array(form.operand(0));
       case QUANTIFIED -> subqueries.quantified(form);
@@ -144,6 +153,15 @@ final class Expressions {
   /** The members of a row value, or else the one value. */
   List<Expr> members(SqlNode node) {
     return Form.ROW.matches(node) ? bindAll(((SqlForm) node).operands()) : List.of(bind(node));
+  }
+
+  private Expr cast(SqlForm form) {
+    Expr value = bind(form.operand(0));
+    if (value.type() == DataType.Primitive.VARCHAR && form.type() != DataType.Primitive.VARCHAR) {
+      value = environment.binder().json().reveal(value, environment);
+    }
+    return Functions.cast(
+        value, form.type(), form.name().equals(Expr.Call.TRY_CAST), environment.context());
   }
 
   private Expr operator(SqlForm form) {
@@ -184,6 +202,9 @@ final class Expressions {
   }
 
   private Expr subscript(Expr value, Expr key) {
+    if (value.type() == DataType.Primitive.VARCHAR && environment.binder().json().holds(value)) {
+      return environment.call("json_extract", value, key);
+    }
     if (!(value.type() instanceof DataType.Struct struct)) {
       return environment.call(
           value.type() instanceof DataType.MapOf ? "map_extract_value" : "array_extract",
@@ -206,8 +227,20 @@ final class Expressions {
 
   private Expr call(SqlForm call) {
     String name = call.name().toLowerCase(Locale.ROOT);
+    if (name.equals("columns") && eachColumn != null) {
+      return eachColumn;
+    }
+    SqlNode expanded = Shorthands.expand(name, call);
+    if (expanded != null) {
+      return bind(expanded);
+    }
+    if ((name.equals("reduce") || name.equals("aggregate"))
+        && call.operands().size() > 2
+        && Form.LAMBDA.matches(call.operand(2))) {
+      return fold(call);
+    }
     if (call.has(Form.OVER) || Select.collects(name)) {
-      return collected(name, call);
+      return outsideLambdas(call, () -> collected(name, call));
     }
     if (!call.clauses().isEmpty() && Functions.exists(name)) {
       throw ErrorCode.INVALID_QUERY.error(
@@ -242,13 +275,39 @@ final class Expressions {
         arguments.add(bind(argument));
       }
     }
-    return environment.call(name, arguments);
+    if (EMBED_JSON.contains(name)) {
+      arguments.replaceAll(argument -> environment.binder().json().reveal(argument, environment));
+    }
+    Expr value = environment.call(name, arguments);
+    if (value instanceof Expr.Call bound
+        && bound.children().isEmpty()
+        && Functions.isVolatile(bound)) {
+      environment.binder().noteArbitraryChoice();
+    }
+    return value;
+  }
+
+  /** Spark's and Athena's {@code reduce(list, start, (state, x) -> ..., state -> ...)}. */
+  private Expr fold(SqlForm call) {
+    SqlNode folded = Nodes.call("list_reduce", call.operand(0), call.operand(2), call.operand(1));
+    return bind(
+        call.operands().size() == 3
+            ? folded
+            : Nodes.of(
+                Form.SUBSCRIPT,
+                "",
+                Nodes.call("list_transform", Nodes.call("list_value", folded), call.operand(3)),
+                Nodes.number(1)));
   }
 
   static SkipstoneException unknownFunction(String name) {
     if (name.equals("columns")) {
       return ErrorCode.UNSUPPORTED.error(
-          "COLUMNS(...) is not supported. Name the columns, or use * EXCLUDE.");
+          "COLUMNS(...) is supported in the select list, WHERE, HAVING and UNPIVOT. Name the columns here.");
+    }
+    if (name.equals("ipaddress")) {
+      return ErrorCode.UNSUPPORTED.error(
+          "IPADDRESS is supported only in contains(network, CAST(address AS IPADDRESS)). Keep addresses as text, and use ip_in_cidr.");
     }
     List<String> known = new ArrayList<>(Aggregates.names());
     Functions.list().forEach(function -> known.addAll(function.names()));
@@ -320,6 +379,24 @@ final class Expressions {
       }
     }
     return members;
+  }
+
+  /** What uses no lambda's parameter can be computed before the lambda runs. */
+  private Expr outsideLambdas(SqlForm form, Supplier<Expr> binding) {
+    List<Column> parameters = List.copyOf(identifiers.parameters());
+    if (parameters.isEmpty()
+        || Nodes.names(form)
+            .flatMap(List::stream)
+            .anyMatch(
+                name ->
+                    parameters.stream()
+                        .anyMatch(parameter -> parameter.name().equalsIgnoreCase(name)))) {
+      return binding.get();
+    }
+    identifiers.parameters().clear();
+    Expr value = binding.get();
+    identifiers.parameters().addAll(parameters);
+    return value;
   }
 
   private Expr lambda(String function, SqlForm lambda, List<Expr> before) {

@@ -72,7 +72,10 @@ final class Grouping {
     Call call = Call.aggregate(name, form, expressions);
     inAggregate = wasInAggregate;
     call.inputs().forEach(checkInput);
-    return calls.computeIfAbsent(call, added -> Column.fresh(added.function(), added.type()));
+    Column output =
+        calls.computeIfAbsent(call, added -> Column.fresh(added.function(), added.type()));
+    expressions.environment().binder().json().follow(call, output);
+    return output;
   }
 
   Column addGroupingCall(List<Expr> arguments) {

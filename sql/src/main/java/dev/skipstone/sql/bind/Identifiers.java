@@ -141,6 +141,9 @@ final class Identifiers {
     if (parent.type() instanceof DataType.MapOf) {
       return environment.call("map_extract_value", parent, Literals.text(name));
     }
+    if (parent.type() == DataType.Primitive.VARCHAR && environment.binder().json().holds(parent)) {
+      return environment.call("json_extract", parent, Literals.text(name));
+    }
     String owner = Computed.nameOf(parent);
     if (!(parent.type() instanceof DataType.Struct struct)) {
       throw ErrorCode.TYPE_MISMATCH.error(

@@ -2,6 +2,7 @@ package dev.skipstone.sql.bind;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.Spelling;
+import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.scan.plan.Plan;
@@ -23,11 +24,37 @@ final class Joins {
 
   static Relation from(SqlForm table, Environment environment) {
     return switch (table.form()) {
-      case JOIN -> join(table, environment);
-      case ALIAS -> from(table.operand(0), environment).as(table.name(), table.columnNames());
+      case JOIN ->
+          table.has(Form.ASOF)
+              ? asOf(join(table, environment), environment)
+              : join(table, environment);
+      case ALIAS -> aliased(from(table.operand(0), environment), table);
+      case PIVOT -> Pivots.pivot(table, environment);
+      case UNPIVOT -> Pivots.unpivot(table, environment);
+      case SUMMARIZE -> Summaries.bind(table, environment);
+      case SAMPLE -> Samples.bind(table, environment);
       case TABLE -> new Tables(environment).bind(table);
       default -> Queries.bind(table, environment).as("", List.of());
     };
+  }
+
+  /** As in Athena, several names for an UNNEST of structs name the fields. */
+  private static Relation aliased(Relation rows, SqlForm alias) {
+    List<Entry> columns = new ArrayList<>(rows.scope().visible());
+    if (alias.columnNames().size() > columns.size()
+        && rows.plan() instanceof Plan.Unnest
+        && columns.get(0).value().type() instanceof DataType.Struct) {
+      columns.addAll(0, Stars.fields(columns.remove(0).value(), alias.name()));
+    }
+    return new Relation(rows.plan(), new Scope(columns)).as(alias.name(), alias.columnNames());
+  }
+
+  private static Relation asOf(Relation joined, Environment environment) {
+    if (!(joined.plan() instanceof Plan.Join join) || !join.kind().ignoresUnmatchedRight()) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "An ASOF JOIN is inner, LEFT, SEMI or ANTI, and has no subquery in its ON. Rewrite it as one of those.");
+    }
+    return new Relation(AsOfJoins.nearest(join, environment), joined.scope());
   }
 
   private static Relation join(SqlForm join, Environment environment) {
@@ -52,6 +79,7 @@ final class Joins {
           left,
           right,
           join.has(Form.NATURAL) ? sharedNames(left, right) : join.columnNames(),
+          join.has(Form.ASOF) ? ">=" : "=",
           environment);
     }
     Scope both = left.scope().plus(right.scope());
@@ -76,12 +104,11 @@ final class Joins {
         || (kind != JoinKind.INNER && kind != JoinKind.LEFT)
         || table.form() != Form.TABLE
         || !(table.operand(0) instanceof SqlForm call)
-        || !Unnests.isUnnest(call.name().toLowerCase(Locale.ROOT))) {
+        || !Generators.exists(call.name().toLowerCase(Locale.ROOT))) {
       return null;
     }
     Relation elements = Tables.unnest(table, left.plan(), ofLeft, kind == JoinKind.LEFT);
-    elements =
-        right.form() == Form.ALIAS ? elements.as(right.name(), right.columnNames()) : elements;
+    elements = right.form() == Form.ALIAS ? aliased(elements, right) : elements;
     return new Relation(elements.plan(), left.scope().plus(elements.scope()));
   }
 
@@ -125,7 +152,12 @@ final class Joins {
 
   /** Each named pair becomes one column, in the left one's place. */
   private static Relation using(
-      JoinKind kind, Relation left, Relation right, List<String> names, Environment environment) {
+      JoinKind kind,
+      Relation left,
+      Relation right,
+      List<String> names,
+      String lastComparison,
+      Environment environment) {
     List<Entry> entries = new ArrayList<>(left.scope().plus(right.scope()).entries());
     List<Expr> tests = new ArrayList<>();
     for (String name : names) {
@@ -134,7 +166,11 @@ final class Joins {
       if (!entries.contains(first)) {
         throw ErrorCode.INVALID_QUERY.error("USING names %s twice.", name);
       }
-      tests.add(environment.call("=", first.value(), second.value()));
+      tests.add(
+          environment.call(
+              tests.size() + 1 == names.size() ? lastComparison : "=",
+              first.value(),
+              second.value()));
       Expr merged =
           kind == JoinKind.FULL
               ? environment.call(Expr.Call.COALESCE, first.value(), second.value())

@@ -24,7 +24,7 @@ final class Queries {
   private Queries() {}
 
   static Relation bind(SqlForm query, Environment outside) {
-    Environment environment = withCommonTables(query.clause(Form.WITH), outside);
+    Environment environment = withCommonTables(query, outside);
     SqlForm body = query.operand(0);
     List<SqlNode> order = query.items(Form.ORDER_BY);
     Relation rows;
@@ -36,6 +36,9 @@ final class Queries {
     }
     if (!query.has(Form.LIMIT) && !query.has(Form.OFFSET)) {
       return rows;
+    }
+    if (order.isEmpty()) {
+      environment.binder().noteArbitraryChoice();
     }
     return new Relation(
         new Plan.Limit(
@@ -54,7 +57,8 @@ final class Queries {
     };
   }
 
-  private static Environment withCommonTables(@Nullable SqlForm with, Environment outside) {
+  private static Environment withCommonTables(SqlForm query, Environment outside) {
+    SqlForm with = query.clause(Form.WITH);
     if (with == null) {
       return outside;
     }
@@ -66,7 +70,7 @@ final class Queries {
         throw ErrorCode.INVALID_QUERY.error(
             "WITH defines %s twice. Rename one.", definition.name());
       }
-      environment = environment.with(definition, with.has(Form.RECURSIVE));
+      environment = environment.with(new CommonTable(definition, query, environment));
     }
     return environment;
   }

@@ -107,17 +107,31 @@ final class Select {
 
   private @Nullable Expr condition(Form clause) {
     SqlNode node = select.item(clause);
-    return node == null ? null : expressions.condition(node);
+    if (node == null || Nodes.findCall(node, "columns") == null) {
+      return node == null ? null : expressions.condition(node);
+    }
+    return Expr.and(
+        Stars.each(node, expressions).stream()
+            .map(test -> environment.cast(test.value(), DataType.Primitive.BOOLEAN))
+            .toList());
   }
 
   private void addItem(SqlNode node) {
     if (node instanceof SqlForm form && form.form() == Form.STAR) {
       items.addAll(Stars.expand(form, expressions));
+    } else if (Nodes.findCall(node, "columns") != null) {
+      items.addAll(Stars.each(node, expressions));
     } else if (node instanceof SqlForm alias && alias.form() == Form.ALIAS) {
       Expr value = expressions.bind(alias.operand(0));
       aliased.set(items.size());
       items.add(new Entry(alias.name(), value));
       expressions.identifiers().defineAlias(alias.name(), value);
+    } else if (node instanceof SqlForm call
+        && call.form() == Form.CALL
+        && call.name().equalsIgnoreCase("unnest")
+        && call.operands().size() == 2
+        && SqlText.of(call.operand(1)).matches("(?i)recursive := true")) {
+      addFlattened(SqlText.of(call), expressions.bind(call.operand(0)), true);
     } else if (node instanceof SqlForm call
         && call.form() == Form.CALL
         && call.name().equalsIgnoreCase("unnest")
@@ -127,7 +141,7 @@ final class Select {
       items.addAll(
           argument.type() instanceof DataType.Struct
               ? Stars.fields(argument, "unnest")
-              : List.of(new Entry(SqlText.of(call), unnests.add("unnest", argument))));
+              : List.of(new Entry(SqlText.of(call), element("unnest", argument))));
     } else {
       Expr value = expressions.bind(node);
       items.add(
@@ -135,6 +149,23 @@ final class Select {
               node instanceof SqlIdentifier name ? columnName(name.names, value) : SqlText.of(node),
               value));
     }
+  }
+
+  /** Takes apart lists of lists, and then structs of structs. */
+  private void addFlattened(String name, Expr value, boolean outermost) {
+    if (outermost && value.type() instanceof DataType.ListOf) {
+      addFlattened(name, element("unnest", value), true);
+    } else if (value.type() instanceof DataType.Struct) {
+      Stars.fields(value, name).forEach(field -> addFlattened(field.name(), field.value(), false));
+    } else {
+      items.add(new Entry(name, value));
+    }
+  }
+
+  private Column element(String function, Expr list) {
+    Column element = unnests.add(function, list);
+    environment.binder().json().follow(list, element);
+    return element;
   }
 
   /** The last part of a name, in the case in which it was declared. */
@@ -169,9 +200,7 @@ final class Select {
           "%s is not supported. Give %s only its %s.",
           SqlText.of(call), name, isGrouping(name) ? "keys" : "list");
     }
-    return isGrouping(name)
-        ? grouping.addGroupingCall(arguments)
-        : unnests.add(name, arguments.get(0));
+    return isGrouping(name) ? grouping.addGroupingCall(arguments) : element(name, arguments.get(0));
   }
 
   /** How far a query has to get before a value is known. */
@@ -303,6 +332,7 @@ final class Select {
     Set<Column> columns = new LinkedHashSet<>();
     for (Entry item : items) {
       Column column = computed.of(grouping.liftItem(item.value()), item.name());
+      environment.binder().json().follow(item.value(), column);
       outputs.add(new Entry(item.name(), column));
       columns.add(column);
     }

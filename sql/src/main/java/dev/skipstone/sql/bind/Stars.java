@@ -42,6 +42,74 @@ final class Stars {
     return renamed;
   }
 
+  /**
+   * A select item once for each column that its COLUMNS(...) picks, or just once if it has none.
+   */
+  static List<Entry> each(SqlNode item, Expressions expressions) {
+    SqlNode value = Nodes.withoutAlias(item);
+    String alias =
+        item instanceof SqlForm named && named.form() == Form.ALIAS ? named.name() : null;
+    SqlForm picker = Nodes.findCall(value, "columns");
+    if (picker == null) {
+      String name =
+          value instanceof SqlIdentifier column
+              ? column.names.get(column.names.size() - 1)
+              : SqlText.of(value);
+      return List.of(new Entry(alias == null ? name : alias, expressions.bind(value)));
+    }
+    List<Entry> items = new ArrayList<>();
+    for (Entry column : picked(picker, expressions)) {
+      items.add(
+          new Entry(
+              alias == null ? column.name() : alias.replace("\\0", column.name()),
+              expressions.bindForColumn(value, column.value())));
+    }
+    return items;
+  }
+
+  private static List<Entry> picked(SqlForm picker, Expressions expressions) {
+    if (picker.operands().size() != 1) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "COLUMNS takes *, a regular expression, a list of names or a lambda over names.");
+    }
+    SqlNode choice = picker.operand(0);
+    if (choice instanceof SqlForm star && star.form() == Form.STAR) {
+      return expand(star, expressions);
+    }
+    Environment environment = expressions.environment();
+    List<Entry> columns = expressions.identifiers().scope().visible();
+    if (Form.LAMBDA.matches(choice)) {
+      choice =
+          Nodes.call(
+              "list_filter",
+              Nodes.call(
+                  "list_value",
+                  columns.stream()
+                      .map(column -> Nodes.text(column.name()))
+                      .toArray(SqlNode[]::new)),
+              choice);
+    }
+    Expr.Literal wanted = Expressions.constant(choice, environment, "The argument of COLUMNS");
+    List<Entry> picked = new ArrayList<>(columns);
+    if (wanted.value() instanceof List<?> names) {
+      picked.retainAll(
+          names.stream()
+              .flatMap(name -> matching(columns, List.of(String.valueOf(name))).stream())
+              .toList());
+    } else {
+      picked.removeIf(
+          column ->
+              !environment
+                  .call("regexp_matches", Literals.text(column.name()), wanted)
+                  .equals(Expr.Literal.TRUE));
+    }
+    if (picked.isEmpty()) {
+      throw ErrorCode.UNKNOWN_COLUMN.error(
+          "%s picks no column. DESCRIBE lists the names.", SqlText.of(picker));
+    }
+    return picked;
+  }
+
   private static List<Entry> columns(SqlForm star, Expressions expressions) {
     Scope scope = expressions.identifiers().scope();
     if (star.operands().isEmpty()) {

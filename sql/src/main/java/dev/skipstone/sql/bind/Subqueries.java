@@ -107,10 +107,16 @@ final class Subqueries {
               false,
               false);
     }
+    List<Expr> compared =
+        left.size() > 1
+                && rows.values().size() == 1
+                && rows.values().get(0).type() instanceof DataType.Struct
+            ? List.of(environment.call("row", left))
+            : left;
     String opposite = all ? OPPOSITES.get(form.name()) : null;
     Expr test =
         Constructors.compare(
-            opposite == null ? form.name() : opposite, left, rows.values(), environment);
+            opposite == null ? form.name() : opposite, compared, rows.values(), environment);
     Expr any =
         mark(
             rows.plan(),

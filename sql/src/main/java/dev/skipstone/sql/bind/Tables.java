@@ -91,14 +91,9 @@ final class Tables {
 
   Relation named(List<String> name) {
     String written = String.join(".", name);
-    Environment.CommonTable common = name.size() == 1 ? environment.commonTable(written) : null;
+    CommonTable common = name.size() == 1 ? environment.commonTable(written) : null;
     if (common != null) {
-      if (common.forbidden()) {
-        throw ErrorCode.UNSUPPORTED.error(
-            "WITH RECURSIVE is not supported, and %s refers to itself.", written);
-      }
-      return Queries.bind(common.definition().operand(0), common.environment())
-          .as(written, common.definition().columnNames());
+      return common.use();
     }
     Names.Relation found = environment.binder().names().find(name, context);
     if (found instanceof Names.Table table) {
@@ -124,7 +119,7 @@ final class Tables {
     for (var table = environment.commonTables();
         table != null;
         table = table.environment().commonTables()) {
-      known.add(table.definition().name());
+      known.add(table.name());
     }
     String suggestion = Spelling.suggest(written, known);
     throw ErrorCode.UNKNOWN_TABLE.error(
@@ -176,14 +171,15 @@ final class Tables {
     for (Expr list : lists) {
       input = expressions.subqueries().attach(input, list);
     }
-    return Unnests.over(input, name, lists, table.has(Form.ORDINALITY), keepsEmpty)
+    return Generators.rows(
+            input, name, lists, table.has(Form.ORDINALITY), keepsEmpty, expressions.environment())
         .as(name, List.of());
   }
 
   private Relation function(String name, SqlForm table) {
     SqlForm call = table.operand(0);
     Expressions expressions = new Expressions(environment, Scope.EMPTY, "FROM");
-    if (Unnests.isUnnest(name)) {
+    if (Generators.exists(name)) {
       return unnest(table, Relation.oneRow().plan(), expressions, false);
     }
     if (name.equals("range") || name.equals("generate_series")) {

@@ -17,6 +17,14 @@ public enum Form {
   TABLE,
   /** Named after its kind: two tables; clause WHERE for ON, COLUMNS for USING, or NATURAL. */
   JOIN,
+  /** A table; clauses ON (an IN for each key, perhaps without candidates), USING and GROUP_BY. */
+  PIVOT,
+  /** A table; clauses ON, COLUMNS for the two new names, and ALL to keep nulls. */
+  UNPIVOT,
+  /** Named ROWS or PERCENT: a table and an amount. */
+  SAMPLE,
+  /** A table. */
+  SUMMARIZE,
   /** Gives its name to an expression, table, query or window; clause COLUMNS. */
   ALIAS,
   /** An operator, under the name that the function library knows it by. */
@@ -80,6 +88,8 @@ public enum Form {
   RENAME,
   PARTITION_BY,
   WITHIN_GROUP,
+  ON,
+  USING,
   /** Named version or timestamp. */
   AS_OF,
 
@@ -88,6 +98,7 @@ public enum Form {
   BY_NAME,
   RECURSIVE,
   NATURAL,
+  ASOF,
   ORDINALITY,
   IGNORE_NULLS,
   ASCENDING,

@@ -11,12 +11,12 @@ import java.util.Set;
 final class Lookahead {
   private static final Set<String> CLAUSE_WORDS =
       words(
-          "ANTI ASOF AT BETWEEN CROSS END FETCH FOR FULL ILIKE INNER INTO LATERAL LEFT LIKE MATCH_RECOGNIZE NATURAL OFFSET OUTER PIVOT POSITIONAL RIGHT SEMI TABLESAMPLE TO UNPIVOT WINDOW");
+          "ANTI ASOF AT BETWEEN CROSS END FETCH FOR FULL ILIKE INNER INTO LATERAL LEFT LIKE MATCH_RECOGNIZE MINUS NATURAL OFFSET OUTER PIVOT POSITIONAL RIGHT SEMI TABLESAMPLE TO UNPIVOT WINDOW");
   private static final Set<String> PREDICATES =
       words("BETWEEN LIKE ILIKE RLIKE REGEXP SIMILAR GLOB");
   private static final Set<String> OTHER_STATEMENTS =
       words(
-          "ALTER ANALYZE BEGIN CALL CHECKPOINT COMMIT DELETE EXECUTE EXPORT GRANT IMPORT INSTALL LOAD MERGE PIVOT PRAGMA PREPARE RESTORE REVOKE ROLLBACK SUMMARIZE TRUNCATE UNPIVOT UPDATE USE VACUUM");
+          "ALTER ANALYZE BEGIN CALL CHECKPOINT COMMIT DELETE EXECUTE EXPORT GRANT IMPORT INSTALL LOAD MERGE PRAGMA PREPARE RESTORE REVOKE ROLLBACK TRUNCATE UPDATE USE VACUUM");
   private static final Set<String> UNITS =
       words(
           "MICROSECOND MILLISECOND SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR DECADE CENTURY CENTURIES MILLENNIUM MILLENNIA");
@@ -79,6 +79,7 @@ final class Lookahead {
     return token.kind == SELECT
         || token.kind == WITH
         || token.kind == FROM
+        || startsReshaping(token)
         || at(token, "VALUES (")
         || (at(token, "VALUES") && LITERALS.get(token.next.kind))
         || (token.kind == LPAREN && startsQuery(token.next));
@@ -105,6 +106,29 @@ final class Lookahead {
       depth += token.kind == LPAREN ? 1 : token.kind == RPAREN ? -1 : 0;
     }
     return token;
+  }
+
+  private static boolean startsReshaping(Token token) {
+    return (at(token, "PIVOT") || at(token, "UNPIVOT") || at(token, "SUMMARIZE"))
+        && (token.next.kind == SELECT
+            || token.next.kind == QUOTED_STRING
+            || isParenthesizedQuery(token.next)
+            || (isBareAlias(token.next) && !isOneOf(token.next, PREDICATES)));
+  }
+
+  /**
+   * Whether the type that starts here is just JSON, which is more than a name for VARCHAR in a
+   * cast.
+   */
+  static boolean isJsonType(Token token) {
+    return at(token, "JSON") && !at(token.next, "[");
+  }
+
+  /** The unit to which the type that starts here rounds a timestamp, or nothing. */
+  static String roundedTo(Token token) {
+    return at(token, "TIMESTAMP_S") || at(token, "TIMESTAMP ( 0 )")
+        ? "second"
+        : at(token, "TIMESTAMP_MS") || at(token, "TIMESTAMP ( 3 )") ? "millisecond" : "";
   }
 
   static boolean isWindowName(Token token) {
@@ -180,6 +204,7 @@ final class Lookahead {
    */
   static boolean startsLambda(SqlForm call, Token token) {
     return (token.kind == LPAREN ? closing(token) : token).next.kind == LAMBDA
-        && Functions.takesLambda(call.name().toLowerCase(Locale.ROOT));
+        && (call.name().matches("(?i)columns|aggregate")
+            || Functions.takesLambda(call.name().toLowerCase(Locale.ROOT)));
   }
 }

@@ -30,6 +30,28 @@ public final class SqlForm extends SqlCall {
     this.type = type;
   }
 
+  /** A node for the binder to put in the place of a shorthand. */
+  public static SqlForm of(Form form, String name, List<SqlNode> operands, List<SqlForm> clauses) {
+    return new SqlForm(form, name, null).filled(operands, clauses);
+  }
+
+  /** A copy with other operands. */
+  public SqlForm withOperands(List<SqlNode> others) {
+    return new SqlForm(form, name, type).filled(others, clauses);
+  }
+
+  /** A copy in which the clause takes the place of any of its kind. */
+  public SqlForm withClause(SqlForm clause) {
+    return new SqlForm(form, name, type)
+        .filled(operands, clauses.stream().filter(old -> old.form != clause.form).toList())
+        .with(clause);
+  }
+
+  private SqlForm filled(List<SqlNode> newOperands, List<SqlForm> newClauses) {
+    newClauses.forEach(this::with);
+    return addAll(newOperands);
+  }
+
   public Form form() {
     return form;
   }

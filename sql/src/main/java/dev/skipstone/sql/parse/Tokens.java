@@ -3,6 +3,7 @@ package dev.skipstone.sql.parse;
 import static dev.skipstone.sql.parse.DialectParserConstants.*;
 
 import dev.skipstone.io.ErrorCode;
+import java.math.BigInteger;
 import java.util.BitSet;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserUtil;
@@ -77,7 +78,15 @@ final class Tokens {
 
   private void adjust(Token previous, Token token) {
     switch (token.kind) {
-      case IDENTIFIER, QUOTED_STRING, BINARY_STRING_LITERAL -> {}
+      case QUOTED_STRING, BINARY_STRING_LITERAL -> {}
+      case IDENTIFIER -> {
+        // Spark's raw string is what every string is here.
+        if (token.image.equalsIgnoreCase("r")
+            && token.next.kind == QUOTED_STRING
+            && start(token.next) == end(token)) {
+          previous.next = token.next;
+        }
+      }
       case BACKTICKED -> token.kind = QUOTED_IDENTIFIER;
       case DOLLAR_QUOTED -> requote(token, token.image.substring(2, token.image.length() - 2));
       case C_STYLE_ESCAPED_STRING_LITERAL -> requote(token, unescape(token));
@@ -110,7 +119,14 @@ final class Tokens {
     if (token.image.equals("0")
         && start(token.next) == end(token)
         && token.next.image.matches("[xXbB][0-9a-fA-F]+")) {
-      Trees.refuse(token.next, "A hexadecimal or binary number");
+      String digits = token.next.image.substring(1);
+      boolean binary = Character.toLowerCase(token.next.image.charAt(0)) == 'b';
+      if (digits.length() > Sql.MAX_DIGITS || (binary && !digits.matches("[01]+"))) {
+        throw new Mistake(ErrorCode.SYNTAX, token, "This number is malformed");
+      }
+      token.image = new BigInteger(digits, binary ? 2 : 16).toString();
+      token.endColumn = token.next.endColumn;
+      token.next = token.next.next;
     }
   }
 

@@ -42,6 +42,16 @@ final class Trees {
     return new SqlForm(Form.CAST, function, type).add(value);
   }
 
+  static SqlForm jsonCast(String function, SqlNode value) {
+    SqlForm json = call("as_json", value);
+    return function.equals("cast") ? json : call("try", json);
+  }
+
+  static SqlForm rounded(SqlNode timestamp, String unit) {
+    SqlNode half = operator("/", call("interval", number(1), string(unit)), number(2));
+    return call("date_trunc", string(unit), operator("+", timestamp, half));
+  }
+
   static SqlForm lambda(List<String> parameters, SqlNode body) {
     return form(Form.LAMBDA, body).with(identifiers(Form.COLUMNS, parameters));
   }

@@ -95,7 +95,15 @@ class DialectTest {
       SELECT filter(tags, t -> t <> 'a'), transform(tags, (t, i) -> t || id) FROM people <=> SELECT list_filter(tags, lambda t: t <> 'a'), list_transform(tags, lambda t: t || id) FROM people
       SELECT id, explode(tags) FROM people <=> SELECT id, unnest(tags) FROM people
       SELECT id, tag FROM people LATERAL VIEW OUTER explode(tags) t AS tag <=> SELECT id, tag FROM people LEFT JOIN unnest(tags) t(tag) ON true
-      SELECT unnest(unnest([[1, 2], [3]])) <=> VALUES (1), (2), (3)
+      SELECT pos, t FROM people LATERAL VIEW posexplode(tags) x AS pos, t WHERE id = 1 <=> VALUES (0, 'a'), (1, 'b')
+          SELECT a, b FROM unnest([{'x': 1, 'y': 2}]) t(a, b) <=> SELECT 1, 2
+          SELECT x, a FROM teams LATERAL VIEW inline(array(struct(team AS x))) LATERAL VIEW json_tuple('{"k": 2}', 'k') j AS a <=> SELECT team, '2' FROM teams
+          SELECT aggregate(array(1, id), 0, (sum, x) -> sum + x, sum -> sum * 2), zip_with([1], [id], (a, b) -> a + b) FROM people <=> SELECT id * 2 + 2, [id + 1] FROM people
+          SELECT map_filter(MAP {'a': 1, 'b': 2}, (k, v) -> v > 1), transform_values(str_to_map('a=1&b=2', '&', '='), (k, v) -> k || v) <=> SELECT MAP {'b': 2}, MAP {'a': 'a1', 'b': 'b2'}
+          SELECT from_json('{"n": 1}', 'n INT, s STRING').n, contains('10.0.0.0/8', CAST('10.1.2.3' AS IPADDRESS)), 0x1F, r'a' <=> SELECT 1, true, 31, 'a'
+          SELECT try_to_timestamp('soon'), try_add(2147483647, 1), conv('ff', 16, 10), int('7'), next_day(DATE '2024-05-01', 'Mon'), date_trunc('MM', DATE '2024-05-09') <=> SELECT NULL, NULL, '255', 7, DATE '2024-05-06', TIMESTAMP '2024-05-01'
+          SELECT team FROM teams MINUS SELECT 1 <=> VALUES (2), (3)
+          SELECT unnest(unnest([[1, 2], [3]])) <=> VALUES (1), (2), (3)
       SELECT k, v FROM unnest(MAP {'a': 1}) t(k, v) <=> SELECT 'a', 1
       SELECT * FROM unnest([1, 2], ['a']) <=> VALUES (1, 'a'), (2, NULL)
       SELECT id FROM people LEFT SEMI JOIN orders ON id = person <=> VALUES (1), (2), (4)
@@ -189,8 +197,11 @@ class DialectTest {
       SELECT random() AS r, r + 1 => another value each time
       SELECT born + name FROM people => Cast the arguments
       SELECT 1 LIMIT -1 => 0 or more
-      WITH RECURSIVE r AS (SELECT 1 UNION ALL FROM r) FROM r => WITH RECURSIVE is not supported
-      SELECT COLUMNS('a.*') FROM people => COLUMNS(...) is not supported
+      WITH RECURSIVE r AS (FROM r) FROM r => must be its first rows
+          SELECT * FROM people ASOF JOIN orders ON id = person => exactly one of
+          FROM people USING SAMPLE 101 PERCENT => from 0 to 100 percent
+          SELECT list_filter(tags, t -> t = max(t)) FROM people => inside a lambda
+      SELECT COLUMNS('^x') FROM people => picks no column
       SELECT upper(DISTINCT name) FROM people => is no aggregate
       """)
   void saysWhatToDo(String sql, String advice) {

@@ -104,13 +104,9 @@ class SqlTest {
       SELECT 1::INTGER => Did you mean INTEGER?
       SELECT 1 LIMIT 1 LIMIT 2 => given twice
       SELECT 1e9999999999 => out of range
-      SELECT 0x1F => hexadecimal
       DELETE FROM t => The DELETE statement is not supported
       CREATE SCHEMA s => CREATE SCHEMA is not supported
-      FROM t TABLESAMPLE (1) => TABLESAMPLE is not supported
-      FROM t USING SAMPLE 1 => USING SAMPLE is not supported
-      FROM t ASOF JOIN u USING (a) => ASOF JOIN is not supported
-      FROM t PIVOT (sum(a) FOR b IN (1)) => PIVOT is not supported
+      FROM t TABLESAMPLE (1) REPEATABLE (2) => seed of a sample is not supported
       SELECT a COLLATE nocase => COLLATE is not supported
       """)
   void refusesByName(String sql, String message) {

@@ -242,3 +242,33 @@ SELECT * FROM range(5, 5) UNION ALL FROM generate_series(5, 4) UNION ALL FROM ge
 SELECT * FROM range(2) WITH ORDINALITY
 SELECT id, n FROM people, range(id) t(n)
 SELECT * FROM generate_series(TIMESTAMP '2024-01-01', TIMESTAMP '2024-01-03', INTERVAL 1 DAY)
+-- Recursion, and WITH queries whose uses must agree
+WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10) SELECT * FROM n a JOIN n b USING (i)
+WITH RECURSIVE n(i) AS (VALUES (1) UNION SELECT i % 7 + 1 FROM n) FROM n
+WITH RECURSIVE up AS (SELECT id, [id] AS path FROM people UNION ALL SELECT p.team, list_append(path, p.team) FROM up JOIN people p USING (id) WHERE NOT list_contains(path, p.team)) FROM up
+WITH s AS (SELECT range AS i FROM range(1000) ORDER BY random() LIMIT 7) SELECT count(*) FROM s a JOIN s b USING (i)
+WITH s AS (FROM range(1000) USING SAMPLE 9) SELECT count(*) FROM (FROM s UNION FROM s)
+-- Samples, ASOF, PIVOT, UNPIVOT, COLUMNS and SUMMARIZE
+SELECT count(*) BETWEEN 9000 AND 11000 FROM range(100000) TABLESAMPLE bernoulli(10%)
+SELECT id, amount FROM people ASOF JOIN orders ON id = person AND age >= amount
+SELECT id, amount FROM people ASOF LEFT JOIN orders ON amount > age
+SELECT p.id, q.name FROM people p ASOF LEFT JOIN (FROM people WHERE id <> 2) q USING (team, id)
+PIVOT people ON team IN (1, 2) USING max(age) AS oldest, count(*) AS n GROUP BY name ORDER BY 1
+PIVOT (SELECT person, amount FROM orders) ON person USING sum(amount)
+SELECT one, "2" FROM orders PIVOT (sum(amount) FOR person IN (1 AS one, 2))
+UNPIVOT (SELECT id, age, team FROM people) ON COLUMNS(* EXCLUDE (id)) INTO NAME k VALUE v
+FROM (SELECT id, age, team FROM people) UNPIVOT INCLUDE NULLS (v FOR k IN (age, team AS side))
+SELECT max(COLUMNS('^(id|age)$')), count(COLUMNS(*)), min(COLUMNS(['name'])) FROM people
+SELECT COLUMNS(lambda c: c LIKE 't%') FROM people WHERE COLUMNS('^(id|age)$') > 1
+SELECT column_name, min, max, count, null_percentage FROM (SUMMARIZE orders)
+-- JSON stays JSON
+SELECT to_json(x), json_object('k', y), x::INT, y.b[0] FROM (SELECT j -> 'n' AS x, j -> 'a' AS y FROM (SELECT '{"n": "1", "a": {"b": [2]}}' AS j))
+SELECT home::JSON, to_json({'at': to_json(home)}), TRY_CAST(name AS JSON) FROM people
+SELECT json_group_array(json_object('id', id)), json_group_object(name, age) FROM people WHERE id = 1
+SELECT e.key, e.value, e.type FROM people, json_each(to_json(home)) e
+-- Shorthands
+SELECT arg_max_null(age, -abs(id - 3)), weighted_avg(age, id), approx_top_k(age, 1) FROM people
+SELECT unnest([{'a': id, 'b': home}], recursive := true) FROM people WHERE id < 3
+SELECT unnest(tags), generate_subscripts(tags, 1), regexp_split_to_table(name, 'n') FROM people
+SELECT list_transform(list(id ORDER BY id), lambda x: x / sum(id)) FROM people
+SELECT TIMESTAMP '2026-03-01 10:00:00.6789'::TIMESTAMP(0)::VARCHAR, CAST('2026-03-01 10:00:00.6789' AS TIMESTAMP_MS)::VARCHAR

@@ -33,6 +33,9 @@ public final class JsonPath {
   }
 
   public static JsonPath parse(String text) {
+    if (text.startsWith("lax $") || text.startsWith("strict $")) {
+      return parse(text.substring(text.indexOf('$')));
+    }
     if (text.startsWith("/")) {
       return new JsonPath(
           Arrays.stream(text.substring(1).split("/", -1))

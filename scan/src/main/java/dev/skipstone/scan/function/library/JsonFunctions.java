@@ -1,8 +1,6 @@
 package dev.skipstone.scan.function.library;
 
 import static dev.skipstone.io.type.DataType.Primitive.BIGINT;
-import static dev.skipstone.io.type.DataType.Primitive.BOOLEAN;
-import static dev.skipstone.io.type.DataType.Primitive.INTEGER;
 import static dev.skipstone.io.type.DataType.Primitive.VARCHAR;
 import static dev.skipstone.scan.function.Arguments.literal;
 
@@ -12,6 +10,7 @@ import dev.skipstone.io.type.Bytes;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.ListOf;
 import dev.skipstone.io.type.Field;
+import dev.skipstone.io.type.TypeText;
 import dev.skipstone.io.type.ValueText;
 import dev.skipstone.planner.expr.Expr.Literal;
 import dev.skipstone.scan.function.Arguments;
@@ -25,10 +24,10 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JSON, which is held as VARCHAR. */
@@ -101,6 +100,25 @@ public final class JsonFunctions {
           "VARCHAR[]",
           json -> json instanceof Map<?, ?> members ? List.copyOf(members.keySet()) : List.of());
     }
+    if (in.declares(
+        "json_entries",
+        "The `key`, `value` and `type` of each member or element. `json_each` in FROM gives them as rows.",
+        "json_entries('{\"a\": 1}')")) {
+      in.add("VARCHAR, VARCHAR? -> LIST")
+          .fails()
+          .returns(
+              call ->
+                  new ListOf(
+                      new DataType.Struct(
+                          Stream.of("key", "value", "type")
+                              .map(name -> new Field(name, VARCHAR))
+                              .toList())))
+          .values(
+              row ->
+                  path(row).find(document(row, 0, path(row))).stream()
+                      .flatMap(JsonFunctions::entries)
+                      .toList());
+    }
     if (in.declares("json_type", "The kind of a value.", "json_type('[1]')")) {
       atPath(in, "VARCHAR", JsonFunctions::kind);
     }
@@ -136,7 +154,7 @@ public final class JsonFunctions {
     }
     if (in.declares(
         "from_json json_transform",
-        "JSON as a typed value, whose shape is JSON with names of types. What does not fit is NULL.",
+        "JSON as a typed value, whose shape is JSON with names of types, or a Spark schema. What does not fit is NULL.",
         "from_json('{\"a\": \"1\"}', '{\"a\": \"INTEGER\"}')")) {
       in.add("VARCHAR, VARCHAR -> ANY")
           .returns(JsonFunctions::shape)
@@ -154,6 +172,19 @@ public final class JsonFunctions {
       in.add("VARCHAR -> JSON")
           .values(row -> Json.write(document(row, 0, JsonPath.ROOT), false))
           .fails();
+      in.add("ANY -> JSON").binds(call -> call.call("to_json", call.all()));
+    }
+    if (in.declares(
+        "as_json",
+        "What a cast to JSON does: text is checked and kept, and any other value is converted.",
+        "'[1, 2]'::JSON")) {
+      in.add("VARCHAR -> JSON")
+          .fails()
+          .values(
+              row -> {
+                document(row, 0, JsonPath.ROOT);
+                return row.value(0);
+              });
       in.add("ANY -> JSON").binds(call -> call.call("to_json", call.all()));
     }
     if (in.declares("json_pretty", "JSON on indented lines.", "json_pretty('[]')")) {
@@ -295,6 +326,20 @@ public final class JsonFunctions {
         : Json.of(row.valueOrNull(i), row.type(i), row.zone());
   }
 
+  private static Stream<List<@Nullable String>> entries(Object json) {
+    if (json instanceof Map<?, ?> members) {
+      return members.entrySet().stream()
+          .map(member -> entry(member.getKey().toString(), member.getValue()));
+    }
+    return json instanceof List<?> items
+        ? IntStream.range(0, items.size()).mapToObj(i -> entry(Integer.toString(i), items.get(i)))
+        : Stream.of(entry(null, json));
+  }
+
+  private static List<@Nullable String> entry(@Nullable String key, Object json) {
+    return Arrays.asList(key, Json.write(json, false), kind(json));
+  }
+
   private static boolean isContainer(Object json) {
     return json instanceof Map || json instanceof List;
   }
@@ -344,6 +389,11 @@ public final class JsonFunctions {
 
   private static DataType shape(Arguments call) {
     Bytes text = (Bytes) call.constant(1);
+    String written = text.toString().strip();
+    if (written.matches("(?s)[\\w`].*")) { // Spark's notation
+      return TypeText.parse(
+          written.matches("(?is)(struct|array|map)\\s*<.*") ? written : "STRUCT<" + written + ">");
+    }
     try {
       return shape(Json.read(text.array(), 0, text.length(), JsonPath.ROOT), call);
     } catch (IOException e) {
@@ -363,19 +413,6 @@ public final class JsonFunctions {
               .map(member -> new Field(member.getKey().toString(), shape(member.getValue(), call)))
               .toList());
     }
-    String name = json.toString().toUpperCase(Locale.ROOT);
-    return name.endsWith("[]") && name.length() > 2
-        ? new ListOf(shape(name.substring(0, name.length() - 2), call))
-        : switch (name) {
-          case "JSON", "STRING", "TEXT" -> VARCHAR;
-          case "INT" -> INTEGER;
-          case "UBIGINT", "LONG" -> BIGINT;
-          case "BOOL" -> BOOLEAN;
-          default ->
-              Arrays.stream(DataType.Primitive.values())
-                  .filter(type -> type.name().equals(name))
-                  .findAny()
-                  .orElseThrow(() -> call.invalid("the shape names the unknown type " + name));
-        };
+    return TypeText.parse(json.toString(), Map.of("UBIGINT", BIGINT));
   }
 }

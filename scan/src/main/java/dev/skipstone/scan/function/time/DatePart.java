@@ -58,7 +58,14 @@ public enum DatePart {
   }
 
   public static CalendarUnit unit(String name) {
-    CalendarUnit unit = CalendarUnit.find(name);
+    // Spark names units by their patterns too.
+    CalendarUnit unit =
+        switch (name.toUpperCase(Locale.ROOT)) {
+          case "YYYY", "YY" -> CalendarUnit.YEAR;
+          case "MM" -> CalendarUnit.MONTH;
+          case "DD" -> CalendarUnit.DAY;
+          default -> CalendarUnit.find(name);
+        };
     if (unit == null) {
       throw unknown(name, CalendarUnit.values());
     }

@@ -1,0 +1,96 @@
+package dev.skipstone.sql.bind;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.plan.AggregateCall;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.plan.SortKey;
+import dev.skipstone.scan.plan.WindowCall;
+import dev.skipstone.scan.window.WindowFunction;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * An ASOF join pairs a left row with the nearest right row that meets its one inequality. That is
+ * the row which meets it while the next one with the same keys does not.
+ */
+final class AsOfJoins {
+  private static final Map<String, String> MIRRORED =
+      Map.of(
+          "=",
+          "=",
+          Expr.Call.NOT_DISTINCT,
+          Expr.Call.NOT_DISTINCT,
+          "<",
+          ">",
+          "<=",
+          ">=",
+          ">",
+          "<",
+          ">=",
+          "<=");
+
+  private AsOfJoins() {}
+
+  static Plan nearest(Plan.Join join, Environment environment) {
+    Set<Column> ofRight = Set.copyOf(join.right().outputs());
+    Computed computed = new Computed(join.right());
+    Set<Column> keys = new LinkedHashSet<>();
+    List<Expr.Call> bounds = new ArrayList<>();
+    for (Expr test : join.condition().conjuncts()) {
+      if (!(test instanceof Expr.Call call) || !MIRRORED.containsKey(call.function())) {
+        throw misuse();
+      }
+      boolean mirrored = !Collections.disjoint(call.children().get(0).columns(), ofRight);
+      Expr left = call.children().get(mirrored ? 1 : 0);
+      Expr right = call.children().get(mirrored ? 0 : 1);
+      String comparison = mirrored ? MIRRORED.getOrDefault(call.function(), "") : call.function();
+      if (left.columns().isEmpty()
+          || right.columns().isEmpty()
+          || !Collections.disjoint(left.columns(), ofRight)
+          || !ofRight.containsAll(right.columns())) {
+        throw misuse();
+      }
+      if (comparison.startsWith("<") || comparison.startsWith(">")) {
+        bounds.add(Expr.Call.test(comparison, List.of(left, computed.of(right))));
+      } else {
+        keys.add(computed.of(right));
+      }
+    }
+    if (bounds.size() != 1) {
+      throw misuse();
+    }
+    Expr.Call bound = bounds.get(0);
+    Column moment = (Column) bound.children().get(1);
+    Column next = Column.fresh("next", moment.type());
+    WindowFunction.Resolved lead =
+        WindowFunction.LEAD.resolve(List.of(moment), environment.context());
+    Plan right =
+        new Plan.Window(
+            computed.wide(),
+            List.copyOf(keys),
+            List.of(new SortKey(moment, bound.function().startsWith("<"), false)),
+            List.of(
+                new WindowCall(
+                    new AggregateCall(
+                        lead.function(), lead.arguments(), false, null, List.of(), next),
+                    Windows.DEFAULT_FRAME,
+                    false)));
+    Expr isLast =
+        environment.call(
+            "is_not_true", environment.call(bound.function(), bound.children().get(0), next));
+    return new Plan.Join(
+        join.kind(), join.left(), right, Expr.and(List.of(join.condition(), isLast)), null);
+  }
+
+  private static SkipstoneException misuse() {
+    return ErrorCode.INVALID_QUERY.error(
+        "An ASOF JOIN takes equalities and exactly one of <, <=, > and >=, each between its two sides. Move other conditions to WHERE or into a subquery.");
+  }
+}
