@@ -73,6 +73,14 @@ class FileFormatsTest {
     assertThat(csv(text, "")).isEqualTo(ROWS);
   }
 
+  @Test
+  void aSpreadsheetsListAndDates() throws IOException {
+    assertThat(csv("sep=,\r\n10.0.0.1,\r\nevil.example,\r\n", ""))
+        .isEqualTo("column0 VARCHAR: 10.0.0.1 / evil.example");
+    assertThat(csv("day,n\n31-Jan-2024,1\n\"February 1, 2024\",2\n", ""))
+        .endsWith("2024-01-31|1 / 2024-02-01|2");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -11,7 +11,9 @@ import dev.skipstone.io.Context;
 import dev.skipstone.io.memory.MetadataCache;
 import dev.skipstone.io.s3.FaultyRelay;
 import dev.skipstone.io.s3.S3Server;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -199,6 +201,34 @@ class S3QueryTest {
         request -> request.contains("_last_checkpoint") ? error(403, "AccessDenied", "") : NONE);
     assertThatThrownBy(() -> query("FROM delta_scan(" + table + ")"))
         .hasMessageContainingAll("_last_checkpoint", "access denied");
+  }
+
+  @Test
+  void aDeletionVectorTakesOneRequest() throws IOException {
+    Path source = dev.skipstone.planner.TrapTables.path("top_k_and_limit");
+    try (Stream<Path> files = Files.walk(source)) {
+      files
+          .filter(Files::isRegularFile)
+          .forEach(
+              file ->
+                  S3Server.CLIENT.putObject(
+                      request ->
+                          request
+                              .bucket(bucket)
+                              .key(
+                                  "t/"
+                                      + source
+                                          .relativize(file)
+                                          .toString()
+                                          .replace(File.separatorChar, '/')),
+                      file));
+    }
+    assertThat(query("FROM delta_scan(" + table + ") ORDER BY ALL"))
+        .isEqualTo(query("FROM delta_scan('" + source + "') ORDER BY ALL"));
+    List<String> requests = relay.takeRequests();
+    assertThat(requests)
+        .anyMatch(request -> request.contains("deletion_vector"))
+        .noneMatch(request -> request.startsWith("HEAD"));
   }
 
   @Test

@@ -25,6 +25,8 @@ public final class Notations {
   private static final String UTC = "(Z| UTC)";
   private static final List<String> DAY_PATTERNS =
       List.of("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y");
+  private static final List<String> NAMED_MONTH_PATTERNS =
+      List.of("%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y");
   private static final List<String> CLOCK_PATTERNS =
       List.of(" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p");
   private static final Predicate<String> ENDS_DAY_WITH_YEAR =
@@ -123,6 +125,9 @@ public final class Notations {
       if (timestampFormat == null) {
         all.add(withClock(day, ENDS_DAY_WITH_YEAR));
       }
+    }
+    if (dateFormat == null) {
+      all.add(patterned(Primitive.DATE, "", NAMED_MONTH_PATTERNS, matching(".{6,14}[ -]\\d{4}")));
     }
     return all;
   }

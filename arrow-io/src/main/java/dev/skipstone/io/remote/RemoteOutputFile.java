@@ -81,17 +81,27 @@ final class RemoteOutputFile extends OutputFile {
 
   /** A repeat may fail just because the attempt whose answer was lost had succeeded. */
   private String publish(List<String> sent, boolean isRepeat) {
+    // A store may refuse by hanging up before it has read the body, which would look like one more
+    // fault.
+    ObjectStore.Stored earlier =
+        isRepeat && !target.overwrite() ? requests.head(target.path()) : null;
+    if (earlier != null) {
+      return versionIfOurs(earlier, target.path().exists());
+    }
     try {
       return upload == null
           ? requests.store().put(target, buffer, buffered)
           : upload.complete(sent);
     } catch (SkipstoneException e) {
-      ObjectStore.Stored stored = isRepeat ? requests.head(target.path()) : null;
-      if (stored == null || !target.writeId().equals(stored.writeId())) {
-        throw e;
-      }
-      return stored.info().version();
+      return versionIfOurs(isRepeat ? requests.head(target.path()) : null, e);
     }
+  }
+
+  private String versionIfOurs(ObjectStore.@Nullable Stored stored, SkipstoneException otherwise) {
+    if (stored == null || !target.writeId().equals(stored.writeId())) {
+      throw otherwise;
+    }
+    return stored.info().version();
   }
 
   private void sendPart() {

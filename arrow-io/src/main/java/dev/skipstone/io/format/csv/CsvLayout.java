@@ -55,7 +55,7 @@ record CsvLayout(String delimiter, List<String> header, int width, long firstLin
       int cells =
           options.pads()
               ? records.stream().mapToInt(CsvRecord::getFieldCount).max().orElse(0)
-              : split.cells();
+              : Math.max(filled, Math.min(split.cells(), options.names().size()));
       return new CsvLayout(split.delimiter(), List.of(), cells, first.getStartingLineNumber());
     }
     int width = Math.max(Records.filledWidth(first), Math.min(filled, first.getFieldCount()));
@@ -108,6 +108,11 @@ record CsvLayout(String delimiter, List<String> header, int width, long firstLin
       }
     }
     String start = start(file, firstLine, options, context);
+    if (skip == null
+        && start.matches("(?s)sep=[,;|\t][\r\n].*")) { // Excel's way to name the delimiter.
+      String named = start.substring(4, 5);
+      return split(new Records(file, new StringReader(start), named, 2, options), named);
+    }
     List<Split> splits = new ArrayList<>();
     for (String delimiter :
         Stream.concat(DELIMITERS.stream(), Stream.of(Records.UNUSED_DELIMITER)).toList()) {
