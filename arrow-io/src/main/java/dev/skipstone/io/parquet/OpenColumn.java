@@ -17,6 +17,7 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.zone.Bounds;
 import dev.skipstone.io.zone.RowRanges;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,15 @@ final class OpenColumn implements ParquetColumn {
   @Override
   public boolean hasBloom(int rowGroup) {
     return scalar != null && chunk(rowGroup, scalar).hasBloom();
+  }
+
+  @Override
+  public void prefetchBlooms(BitSet rowGroups) {
+    if (scalar != null && rowGroups.cardinality() > 1 && source.isRemote()) {
+      Conversion conversion = scalar;
+      StoredBloom.prefetch(
+          source, rowGroups.stream().mapToObj(group -> chunk(group, conversion)).toList());
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.skipstone.io.parquet;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.zone.Bounds;
 import dev.skipstone.io.zone.RowRanges;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ public interface ParquetColumn {
   boolean mayContainAny(int rowGroup, List<Object> values);
 
   boolean hasBloom(int rowGroup);
+
+  /**
+   * Announces that these row groups' blooms will be probed, so a remote store fetches them at once.
+   */
+  void prefetchBlooms(BitSet rowGroups);
 
   /** Whether every page of the chunk is known to use its dictionary. Costs no read. */
   boolean isDictionaryEncoded(int rowGroup);

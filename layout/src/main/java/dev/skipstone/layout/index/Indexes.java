@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
  */
 public final class Indexes {
   /** Long enough for any running query or build to finish with a file. */
-  private static final Duration GRACE = Duration.ofHours(24);
+  private static final Duration GRACE = Duration.ofHours(1);
 
   /** The names that we give files, so that clean-up touches nothing else in the folder. */
   private static final Pattern OURS =
@@ -124,9 +124,7 @@ public final class Indexes {
         context
             .storage()
             .delete(definition.path()); // First, so that a cut-off drop is still a drop.
-        folder.files().stream()
-            .filter(file -> file.name().startsWith(id))
-            .forEach(file -> context.storage().delete(file.path()));
+        folder.filesOf(id).forEach(file -> context.storage().delete(file.path()));
         dropped++;
       }
     }

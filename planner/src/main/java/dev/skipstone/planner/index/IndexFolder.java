@@ -11,8 +11,11 @@ import dev.skipstone.io.memory.MetadataCache;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.planner.table.Snapshot;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +29,32 @@ import org.jspecify.annotations.Nullable;
  * ID.UNIQUE.seg.retired  marks a segment as replaced; its age times the grace period
  * </pre>
  */
-public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
-    implements Cacheable {
+public final class IndexFolder implements Cacheable {
   public static final String DEFINITION = ".index";
   public static final String SEGMENT = ".seg";
   public static final String RETIRED = ".retired";
 
-  /** How long queries trust a remote listing. A stale one costs time, never rows. */
-  private static final long REMOTE_LISTING_NANOS = TimeUnit.SECONDS.toNanos(60);
+  /** How long queries trust a listing that is costly to repeat. A stale one never costs rows. */
+  private static final long LISTING_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+  private static final int CHEAP_LISTING_FILES = 64;
+
+  private final String path;
+  private final NavigableMap<String, FileInfo> files = new TreeMap<>();
+  private final long listedNanos = System.nanoTime();
+
+  private IndexFolder(String path, List<FileInfo> listed) {
+    this.path = path;
+    listed.forEach(file -> files.put(file.name(), file));
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public Collection<FileInfo> files() {
+    return files.values();
+  }
 
   public static String pathOf(Snapshot table, Context context) {
     String root = context.settings().get(Settings.INDEX_ROOT);
@@ -52,8 +73,7 @@ public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
   /** Lists the folder now, which queries in this process then see. */
   public static IndexFolder list(Snapshot table, Context context) {
     String path = pathOf(table, context);
-    return remember(
-        new IndexFolder(path, context.storage().list(path, ""), System.nanoTime()), context);
+    return remember(new IndexFolder(path, context.storage().list(path, "")), context);
   }
 
   /** The folder for a query. Indexes are optional, so one that cannot be listed counts as empty. */
@@ -62,17 +82,16 @@ public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
     try {
       path = pathOf(table, context);
       IndexFolder known =
-          context.storage().isRemote(path)
-              ? MetadataCache.find(context.storage().cacheScope(path), path, IndexFolder.class)
-              : null;
-      if (known != null && System.nanoTime() - known.listedNanos < REMOTE_LISTING_NANOS) {
+          MetadataCache.find(context.storage().cacheScope(path), path, IndexFolder.class);
+      if (known != null
+          && System.nanoTime() - known.listedNanos < LISTING_NANOS
+          && (known.files.size() > CHEAP_LISTING_FILES || context.storage().isRemote(path))) {
         return known;
       }
-      return remember(
-          new IndexFolder(path, listOrNothing(path, context), System.nanoTime()), context);
+      return remember(new IndexFolder(path, listOrNothing(path, context)), context);
     } catch (SkipstoneException e) {
       context.checkCancelled();
-      return new IndexFolder(path, List.of(), 0);
+      return new IndexFolder(path, List.of());
     }
   }
 
@@ -81,17 +100,18 @@ public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
     if (file(id + DEFINITION) == null) {
       return List.of();
     }
-    return files.stream()
-        .filter(
-            file ->
-                file.name().startsWith(id)
-                    && file.name().endsWith(SEGMENT)
-                    && file(file.name() + RETIRED) == null)
+    return filesOf(id).stream()
+        .filter(file -> file.path().endsWith(SEGMENT) && file(file.name() + RETIRED) == null)
         .toList();
   }
 
+  /** Every file of an index. */
+  public Collection<FileInfo> filesOf(String id) {
+    return files.subMap(id + '.', id + (char) ('.' + 1)).values();
+  }
+
   public @Nullable FileInfo file(String name) {
-    return files.stream().filter(file -> file.name().equals(name)).findFirst().orElse(null);
+    return files.get(name);
   }
 
   /** A path for a new segment, which sorts after those before it. */
@@ -126,10 +146,8 @@ public record IndexFolder(String path, List<FileInfo> files, long listedNanos)
   }
 
   private static IndexFolder remember(IndexFolder folder, Context context) {
-    if (context.storage().isRemote(folder.path)) {
-      MetadataCache.put(
-          context.storage().cacheScope(folder.path), folder.path, IndexFolder.class, folder);
-    }
+    MetadataCache.put(
+        context.storage().cacheScope(folder.path), folder.path, IndexFolder.class, folder);
     return folder;
   }
 }

@@ -160,6 +160,7 @@ public final class ParquetPruner {
     if (points == null || column == null) {
       return null;
     }
+    column.prefetchBlooms(asked);
     return group ->
         column.hasBloom(group) && !column.mayContainAny(group, points) ? Match.NONE : Match.SOME;
   }

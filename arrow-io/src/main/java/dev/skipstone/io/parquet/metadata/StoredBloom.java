@@ -71,12 +71,28 @@ public record StoredBloom(@Nullable BloomFilter filter, long retainedBytes) impl
     return BloomFilter.fromBytes(file.read(offset, BloomFilter.BLOCK_BYTES)).mayContain(hash);
   }
 
-  private static StoredBloom load(FileSource file, Chunk chunk) {
-    if (chunk.bloomLength > 0
-        && chunk.bloomLength <= MAX_BYTES
-        && chunk.bloomAt <= file.size() - chunk.bloomLength) {
-      file.prefetch(List.of(new ByteRange(chunk.bloomAt, chunk.bloomLength)));
+  /** Announces the filters that have not been probed before, and so are not cached. */
+  public static void prefetch(FileSource file, List<Chunk> chunks) {
+    announce(file, chunks.stream().filter(chunk -> chunk.hasBloom() && !chunk.probed).toList());
+  }
+
+  private static void announce(FileSource file, List<Chunk> chunks) {
+    List<ByteRange> ranges =
+        chunks.stream()
+            .filter(
+                chunk ->
+                    chunk.bloomLength > 0
+                        && chunk.bloomLength <= MAX_BYTES
+                        && chunk.bloomAt <= file.size() - chunk.bloomLength)
+            .map(chunk -> new ByteRange(chunk.bloomAt, chunk.bloomLength))
+            .toList();
+    if (!ranges.isEmpty()) {
+      file.prefetch(ranges);
     }
+  }
+
+  private static StoredBloom load(FileSource file, Chunk chunk) {
+    announce(file, List.of(chunk));
     ByteRange bits = locate(file.read(chunk.bloomAt, headerBytes(file, chunk)), chunk);
     if (bits == null || bits.length() > MAX_BYTES) {
       return new StoredBloom(null, 0);
