@@ -24,6 +24,7 @@
     <module>sql</module>
     <module>catalog</module>
     <module>iceberg</module>
+    <module>sigma</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

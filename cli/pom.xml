@@ -29,6 +29,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-sigma</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-reader</artifactId>
       <version>${jline.version}</version>

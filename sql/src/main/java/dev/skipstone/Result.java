@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -35,6 +36,7 @@ public final class Result implements BatchReader, Iterable<Row> {
   private final long changedRows;
   private final Cleaner.Cleanable closer;
   private @Nullable ArrowReader arrow;
+  private @Nullable Consumer<Batch> observer;
 
   Result(Run run, Outcome outcome) {
     this.run = run;
@@ -65,7 +67,11 @@ public final class Result implements BatchReader, Iterable<Row> {
   @Override
   public @Nullable Batch next() {
     try {
-      return run.next();
+      Batch batch = run.next();
+      if (batch != null && observer != null) {
+        observer.accept(batch);
+      }
+      return batch;
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -116,6 +122,16 @@ public final class Result implements BatchReader, Iterable<Row> {
   /** The rows, time and skipping so far; final once the last row is read or the result closed. */
   public Summary summary() {
     return run.summary();
+  }
+
+  /** What the statement left out, though it went on. */
+  public List<String> warnings() {
+    return run.context().warnings();
+  }
+
+  /** Shows each further batch to an observer, whichever way the rows are then read. */
+  public void observe(Consumer<Batch> batches) {
+    observer = batches;
   }
 
   /** From 0 to 1. Any thread may ask. */

@@ -7,7 +7,10 @@ import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.IoCounters;
 import dev.skipstone.io.storage.Storage;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -37,6 +40,7 @@ public final class Context {
     final Instant started = Instant.now();
     final AtomicLong workPlanned = new AtomicLong();
     final AtomicLong workDone = new AtomicLong();
+    final Set<String> warnings = new CopyOnWriteArraySet<>();
     volatile @Nullable String cancelReason;
   }
 
@@ -133,6 +137,15 @@ public final class Context {
     if (reason != null) {
       throw ErrorCode.CANCELLED.error("%s", reason);
     }
+  }
+
+  /** Tells the user of something that the statement leaves out, though it goes on. */
+  public void warn(String message) {
+    run.warnings.add(message);
+  }
+
+  public List<String> warnings() {
+    return List.copyOf(run.warnings);
   }
 
   /** Announces work for the progress bar, in bytes of input. */

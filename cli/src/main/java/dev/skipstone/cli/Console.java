@@ -6,6 +6,7 @@ import dev.skipstone.Skipstone;
 import dev.skipstone.Summary;
 import dev.skipstone.cli.output.Format;
 import dev.skipstone.cli.output.Screen;
+import dev.skipstone.io.ErrorCode;
 import dev.skipstone.spi.Shell;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,30 @@ public final class Console implements Shell {
 
   @Override
   public Summary show(String sql, @Nullable Object... parameters) {
-    return run(sql, parameters, format.isForPeople() ? this::print : this::note);
+    return show(this::warn, sql, parameters);
+  }
+
+  @Override
+  public Summary show(Consumer<Result> opened, String sql, @Nullable Object... parameters) {
+    return run(sql, parameters, opened, format.isForPeople() ? this::print : this::note);
+  }
+
+  @Override
+  public void useFormat(String name) {
+    try {
+      use(Format.named(name));
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.INVALID_ARGUMENT.error("--format takes %s.", e.getMessage()).causedBy(e);
+    }
+  }
+
+  @Override
+  public boolean isForPeople() {
+    return format.isForPeople();
+  }
+
+  private void warn(Result result) {
+    result.warnings().forEach(warning -> note("Warning: " + warning));
   }
 
   /** Redirected output holds only rows, so that it is the same on every run. */
@@ -72,10 +96,15 @@ public final class Console implements Shell {
     run(
         sql,
         new Object[0],
+        this::warn,
         screen.isTerminal() ? this::print : reportsStats ? this::note : line -> {});
   }
 
-  private Summary run(String sql, @Nullable Object[] parameters, Consumer<String> closing) {
+  private Summary run(
+      String sql,
+      @Nullable Object[] parameters,
+      Consumer<Result> opened,
+      Consumer<String> closing) {
     Query query = connection.prepare(sql);
     long limit = format.isForPeople() && query.isQuery() ? maxRows : Long.MAX_VALUE;
     if (limit < Long.MAX_VALUE) {
@@ -84,6 +113,7 @@ public final class Console implements Shell {
     running = query;
     screen.showProgress(query::progress);
     try (Result result = query.run(parameters)) {
+      opened.accept(result);
       if (query.isExplain() && format.isForPeople()) {
         result.forEach(row -> print(String.valueOf(row.get(0))));
         return result.summary();

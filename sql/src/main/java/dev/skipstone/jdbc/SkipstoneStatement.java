@@ -26,6 +26,7 @@ class SkipstoneStatement extends Wrapping implements Statement {
   private volatile @Nullable SkipstoneResultSet rows;
   private volatile boolean closed;
   private long updateCount = -1;
+  private @Nullable SQLWarning warnings;
   private long maxRows;
   private int timeoutSeconds;
   private int fetchSize;
@@ -50,7 +51,9 @@ class SkipstoneStatement extends Wrapping implements Statement {
             .maxRows(maxRows == 0 ? Long.MAX_VALUE : maxRows);
     running = query;
     try {
+      clearWarnings();
       Result result = query.run(call.parameters());
+      result.warnings().forEach(this::warn);
       if (result.hasRows()) {
         rows = new SkipstoneResultSet(this, query, result);
       } else {
@@ -356,11 +359,22 @@ class SkipstoneStatement extends Wrapping implements Statement {
 
   @Override
   public @Nullable SQLWarning getWarnings() {
-    return null;
+    return warnings;
+  }
+
+  private void warn(String message) {
+    SQLWarning warning = new SQLWarning(message, "01000");
+    if (warnings == null) {
+      warnings = warning;
+    } else {
+      warnings.setNextWarning(warning);
+    }
   }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() {
+    warnings = null;
+  }
 
   @Override
   public int getResultSetConcurrency() {

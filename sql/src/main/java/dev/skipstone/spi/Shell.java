@@ -1,7 +1,9 @@
 package dev.skipstone.spi;
 
+import dev.skipstone.Result;
 import dev.skipstone.Skipstone;
 import dev.skipstone.Summary;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the command line lends to a {@link Command}. */
@@ -11,6 +13,17 @@ public interface Shell {
 
   /** Runs one statement and shows its rows and its closing line, as the REPL would. */
   Summary show(String sql, @Nullable Object... parameters);
+
+  /**
+   * As {@link #show}, but first hands over the result, so that the command can observe its rows.
+   */
+  Summary show(Consumer<Result> opened, String sql, @Nullable Object... parameters);
+
+  /** Shows later rows in a format that {@code --format} takes. */
+  void useFormat(String name);
+
+  /** Whether rows are laid out to be read, and not as CSV or JSON. */
+  boolean isForPeople();
 
   /** Prints a line of output. Control characters other than line breaks are made visible. */
   void print(String line);

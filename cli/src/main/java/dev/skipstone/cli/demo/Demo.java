@@ -5,11 +5,13 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.layout.sample.Attack;
 import dev.skipstone.layout.sample.SampleTable;
 import dev.skipstone.spi.Command;
+import dev.skipstone.spi.DemoStep;
 import dev.skipstone.spi.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
+import java.util.ServiceLoader;
 
 /** {@code skipstone demo [DIRECTORY]}. */
 public final class Demo implements Command {
@@ -56,6 +58,10 @@ public final class Demo implements Command {
         shell.show(
             sql.replace(" FROM events", " FROM " + table).replace(" ON events", " ON " + quoted));
       }
+    }
+    for (DemoStep step : ServiceLoader.load(DemoStep.class)) {
+      shell.print("\n" + ++number + ". " + step.title());
+      step.run(location, shell);
     }
     shell.print(
         "\nTo go on, start the REPL with `skipstone` (in a checkout, ./skipstone) and enter:\n");

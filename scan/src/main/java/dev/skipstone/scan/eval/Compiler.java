@@ -130,6 +130,7 @@ final class Compiler {
           Logic.connective(nodes(Match.groupOperands(call)), call.function().equals(Call.OR));
       case Call.CASE -> Branches.ofCase(call, this);
       case Call.COALESCE -> Branches.ofCoalesce(nodes(call.children()), call.type());
+      case "which" -> new Which(call, this);
       case "try" -> Branches.ofTry(node(call.children().get(0)), call.type());
       default -> kernelCall(call);
     };

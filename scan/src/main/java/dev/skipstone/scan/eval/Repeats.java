@@ -26,7 +26,9 @@ final class Repeats {
   }
 
   private void visit(Expr expression, boolean forEveryRow) {
-    if (expression instanceof Expr.Lambda) {
+    // which() shares the tests of its conditions itself.
+    if (expression instanceof Expr.Lambda
+        || (expression instanceof Call many && many.function().equals("which"))) {
       return;
     }
     if (expression instanceof Call) {

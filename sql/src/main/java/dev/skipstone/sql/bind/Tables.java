@@ -13,6 +13,7 @@ import dev.skipstone.planner.table.TableFormat;
 import dev.skipstone.planner.table.TableRef;
 import dev.skipstone.scan.plan.Plan;
 import dev.skipstone.scan.plan.TableFunction;
+import dev.skipstone.scan.plan.TableTransform;
 import dev.skipstone.sql.parse.Form;
 import dev.skipstone.sql.parse.SqlForm;
 import java.time.Instant;
@@ -57,6 +58,10 @@ final class Tables {
   private static final class Installed {
     static final List<TableFunction> FUNCTIONS =
         ServiceLoader.load(TableFunction.class, Tables.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+    static final List<TableTransform> TRANSFORMS =
+        ServiceLoader.load(TableTransform.class, Tables.class.getClassLoader()).stream()
             .map(ServiceLoader.Provider::get)
             .toList();
   }
@@ -231,6 +236,12 @@ final class Tables {
       }
       known.addAll(function.names());
     }
+    for (TableTransform transform : Installed.TRANSFORMS) {
+      if (transform.names().contains(name)) {
+        return Relation.of(transform.bind(name, input(name, positional), named, context));
+      }
+      known.addAll(transform.names());
+    }
     TableFormat.installed().forEach(format -> known.add(format.function()));
     String suggestion = Spelling.suggest(name, known);
     throw ErrorCode.UNKNOWN_FUNCTION.error(
@@ -239,6 +250,34 @@ final class Tables {
         suggestion.isEmpty()
             ? " Use one of " + String.join(", ", new TreeSet<>(known)) + "."
             : suggestion);
+  }
+
+  /** The table that a function's argument names: by its name if there is one such, else by path. */
+  private TableTransform.Input input(String function, List<Literal> positional) {
+    if (positional.size() != 1 || !(positional.get(0).value() instanceof Bytes argument)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s takes a table's name or path and then named options, as in %1$s('events', name => value).",
+          function);
+    }
+    String text = argument.toString();
+    List<String> name = List.of(text.split("\\.", -1));
+    boolean isName =
+        environment.commonTable(text) != null
+            || environment.binder().names().find(name, context) != null;
+    return new TableTransform.Input() {
+      @Override
+      public String sql() {
+        return isName
+            ? String.join(
+                ".", name.stream().map(part -> '"' + part.replace("\"", "\"\"") + '"').toList())
+            : "'" + text.replace("'", "''") + "'";
+      }
+
+      @Override
+      public Plan rows() {
+        return (isName ? named(name) : atPath(text)).toPlan();
+      }
+    };
   }
 
   private TableRef tableRef(

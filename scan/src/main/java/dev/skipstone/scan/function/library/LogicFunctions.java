@@ -166,6 +166,12 @@ public final class LogicFunctions {
                       new Literal(null, call.type(0)),
                       call.get(0)));
     }
+    if (in.declares(
+        "which",
+        "The positions of the conditions that are true. Tests that they share run once, and all the patterns on a text are searched for in one pass.",
+        "which(1 < 2, NULL, 'ab' ILIKE 'A%')")) {
+      in.add("BOOLEAN, BOOLEAN... -> BIGINT[]").seesNulls();
+    }
     if (in.declares("try", "The value, or NULL where computing it is an error.", "try(ln(0))")) {
       in.add("T -> T");
     }

@@ -53,6 +53,11 @@ public final class LikePattern implements TextPattern {
     return new LikePattern(segments, ignoresCase);
   }
 
+  /** The pattern that only this text matches. */
+  public static LikePattern exactly(Bytes text) {
+    return new LikePattern(List.<byte[][]>of(new byte[][] {text.array()}), false);
+  }
+
   /** A literal, with anything allowed before it, after it or both. */
   static LikePattern around(String literal, boolean before, boolean after) {
     byte[][] nothing = {new byte[0]};

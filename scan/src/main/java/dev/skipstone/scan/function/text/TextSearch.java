@@ -70,7 +70,10 @@ public final class TextSearch {
       }
     }
     this.owners = positions.build().toArray();
-    this.automaton = substrings.size() > MOST_NEEDLES ? automatonFor(substrings) : null;
+    this.automaton =
+        substrings.size() > MOST_NEEDLES
+            ? automatonFor(substrings, Math.max(4, MOST_STATES / substrings.size()))
+            : null;
     for (int i = 0; automaton == null && i < substrings.size(); i++) {
       needles.add(new Needle(substrings.get(i).array()));
     }
@@ -122,7 +125,7 @@ public final class TextSearch {
   }
 
   /** The choices whose shortest is longest. */
-  private static List<Bytes> mostTelling(List<List<Bytes>> required) {
+  static List<Bytes> mostTelling(List<List<Bytes>> required) {
     List<Bytes> best = List.of();
     int bestLength = 0;
     for (List<Bytes> choices : required) {
@@ -135,27 +138,30 @@ public final class TextSearch {
     return best;
   }
 
-  private static SubstringSet automatonFor(List<Bytes> substrings) {
-    SoftReference<SubstringSet> known = AUTOMATA.get(substrings);
-    SubstringSet automaton = known == null ? null : known.get();
-    if (automaton == null) {
-      int longest = Math.max(4, MOST_STATES / substrings.size());
-      automaton =
-          new SubstringSet(
-              substrings.stream()
-                  .map(
-                      text ->
-                          new Bytes(
-                              Arrays.copyOfRange(
-                                  text.array(),
-                                  Math.max(0, text.length() - longest),
-                                  text.length())))
-                  .toList());
-      if (AUTOMATA.size() >= MOST_AUTOMATA) {
-        AUTOMATA.clear();
-      }
-      AUTOMATA.put(substrings, new SoftReference<>(automaton));
+  /** Finds the last {@code longest} bytes of each substring. Workers wait for one to build it. */
+  static SubstringSet automatonFor(List<Bytes> substrings, int longest) {
+    List<Bytes> keys =
+        substrings.stream()
+            .map(
+                text ->
+                    text.length() <= longest
+                        ? text
+                        : new Bytes(
+                            Arrays.copyOfRange(
+                                text.array(), text.length() - longest, text.length())))
+            .toList();
+    if (AUTOMATA.size() >= MOST_AUTOMATA) {
+      AUTOMATA.clear();
     }
-    return automaton;
+    SubstringSet automaton =
+        AUTOMATA
+            .compute(
+                keys,
+                (same, known) ->
+                    known == null || known.get() == null
+                        ? new SoftReference<>(new SubstringSet(keys))
+                        : known)
+            .get();
+    return automaton != null ? automaton : new SubstringSet(keys);
   }
 }

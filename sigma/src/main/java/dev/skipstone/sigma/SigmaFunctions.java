@@ -1,0 +1,168 @@
+package dev.skipstone.sigma;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.type.Bytes;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Timestamps;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.planner.expr.Expr.Literal;
+import dev.skipstone.scan.function.Functions;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.plan.TableTransform;
+import dev.skipstone.sigma.compile.RuleSet;
+import dev.skipstone.sigma.compile.Source;
+import dev.skipstone.sigma.mapping.Mapping;
+import dev.skipstone.sigma.rule.RuleFiles;
+import dev.skipstone.sigma.rule.Timespan;
+import dev.skipstone.sigma.yaml.Place;
+import dev.skipstone.sigma.yaml.Refusal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code sigma_scan}, which gives the matches of rules, and {@code sigma_rules}, which takes the
+ * same arguments and lists what becomes of each rule.
+ */
+public final class SigmaFunctions implements TableTransform {
+  /** From the least severe. */
+  public static final List<String> LEVELS =
+      List.of("informational", "low", "medium", "high", "critical");
+
+  private static final List<String> OPTIONS =
+      List.of("rules", "mapping", "level", "since", "until", "time_column", "time_unit");
+
+  @Override
+  public Set<String> names() {
+    return Set.of("sigma_scan", "sigma_rules");
+  }
+
+  @Override
+  public Plan bind(String name, Input table, Map<String, Literal> named, Context context) {
+    for (String option : named.keySet()) {
+      if (!OPTIONS.contains(option)) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "%s has no option %s.%s Its options are %s.",
+            name, option, Spelling.suggest(option, OPTIONS), String.join(", ", OPTIONS));
+      }
+    }
+    Mapping mapping =
+        Mapping.load(Objects.requireNonNullElse(text(named, "mapping"), "ocsf"), context)
+            .withTime(text(named, "time_column"), text(named, "time_unit"));
+    Source source =
+        new Source(
+            table,
+            mapping,
+            instant(named, "since", context),
+            instant(named, "until", context),
+            context);
+    int least = leastLevel(text(named, "level"));
+    RuleSet rules =
+        new RuleSet(
+            RuleFiles.load(paths(name, named.get("rules")), context),
+            header -> LEVELS.indexOf(String.valueOf(header.level())) >= least,
+            source);
+    if (name.equals("sigma_rules")) {
+      return listing(rules);
+    }
+    List<Refusal> refusals =
+        rules.entries().stream().map(RuleSet.Entry::refusal).filter(Objects::nonNull).toList();
+    if (!refusals.isEmpty()) {
+      context.warn(
+          String.format(
+              Locale.ROOT,
+              "%,d of %,d rules did not run; sigma_rules, with the same arguments, lists each with its reason. The first is %s",
+              refusals.size(),
+              rules.entries().size(),
+              refusals.get(0).getMessage()));
+    }
+    return rules.matches();
+  }
+
+  private static Plan listing(RuleSet rules) {
+    List<Column> columns = new ArrayList<>();
+    RuleSet.HEADER.forEach(field -> columns.add(Column.fresh(field.name(), field.type())));
+    Stream.of("status", "reason", "file", "line", "sql")
+        .forEach(
+            name ->
+                columns.add(
+                    Column.fresh(
+                        name, name.equals("line") ? Primitive.INTEGER : Primitive.VARCHAR)));
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (RuleSet.Entry entry : rules.entries()) {
+      Refusal refusal = entry.refusal();
+      Place place = refusal == null ? entry.header().place() : refusal.place();
+      List<@Nullable Object> row = new ArrayList<>(RuleSet.describe(entry.header()));
+      row.add(Bytes.of(entry.status().name().toLowerCase(Locale.ROOT)));
+      row.add(refusal == null ? null : Bytes.of(refusal.reason()));
+      row.add(Bytes.of(place.file()));
+      row.add((long) place.line());
+      row.add(RuleSet.boxed(rules.sqlOf(entry)));
+      rows.add(row);
+    }
+    return new Plan.Values(columns, rows);
+  }
+
+  private static List<String> paths(String function, @Nullable Literal rules) {
+    Object given = rules == null ? null : rules.value();
+    List<?> paths = given instanceof List<?> several ? several : Collections.singletonList(given);
+    if (paths.isEmpty() || !paths.stream().allMatch(Bytes.class::isInstance)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s needs a file or directory of rules, or a list of them, as in %1$s('events', rules => 'rules/').",
+          function);
+    }
+    return paths.stream().map(String::valueOf).toList();
+  }
+
+  private static int leastLevel(@Nullable String level) {
+    int position = level == null ? -1 : LEVELS.indexOf(level.toLowerCase(Locale.ROOT));
+    if (level != null && position < 0) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "There is no level %s. The levels are %s.", level, String.join(", ", LEVELS));
+    }
+    return position;
+  }
+
+  /** A timestamp, or a timespan before the statement started, in microseconds since 1970. */
+  private static @Nullable Long instant(
+      Map<String, Literal> named, String option, Context context) {
+    Literal given = named.get(option);
+    if (given == null || given.value() == null) {
+      return null;
+    }
+    Optional<Duration> ago =
+        Timespan.parse(given.value() instanceof Bytes text ? text.toString() : "");
+    if (ago.isPresent()) {
+      return Timestamps.of(context.started().minus(ago.get()));
+    }
+    if (Functions.cast(given, Primitive.TIMESTAMPTZ, true, context) instanceof Literal literal
+        && literal.value() instanceof Long micros) {
+      return micros;
+    }
+    throw ErrorCode.INVALID_ARGUMENT.error(
+        "%s takes a timestamp such as '2026-03-01 12:00', or a timespan such as '7d', but got %s.",
+        option, given.value());
+  }
+
+  private static @Nullable String text(Map<String, Literal> named, String option) {
+    Literal given = named.get(option);
+    if (given == null || given.value() == null) {
+      return null;
+    }
+    if (given.type() != Primitive.VARCHAR) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s takes text in single quotes, but got %s.", option, given.type());
+    }
+    return given.value().toString();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.skipstone.sigma.compile;
+
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.sigma.mapping.LogSource;
+import dev.skipstone.sigma.rule.Condition;
+import dev.skipstone.sigma.rule.Rule;
+import dev.skipstone.sigma.yaml.Place;
+import dev.skipstone.sigma.yaml.Refusal;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/** Compiles detection rules for one reading of the table. */
+final class Detections {
+  private final Events events;
+  private final List<Rule.Filter> filters;
+  private final IdentityHashMap<LogSource, Expr> sourceFilters = new IdentityHashMap<>();
+
+  /**
+   * A rule's two halves.
+   *
+   * @param source picks the events of its log source
+   */
+  record Compiled(Rule.Detection rule, Expr source, Expr detection, Fields fields) {
+    Expr condition() {
+      return Build.all(List.of(source, detection));
+    }
+  }
+
+  Detections(Events events, List<Rule.Filter> filters) {
+    this.events = events;
+    this.filters = filters;
+  }
+
+  Compiled compile(Rule.Detection rule) {
+    events.build.context().checkCancelled();
+    Place place = rule.header().place();
+    List<LogSource> sources = events.mapping.sourcesOf(rule.logSource(), rule.condition(), place);
+    Expr source =
+        Build.all(
+            sources.stream()
+                .map(each -> sourceFilters.computeIfAbsent(each, key -> filterOf(key, place)))
+                .toList());
+    Fields fields = Fields.of(sources.get(0), events);
+    List<Expr> parts = new ArrayList<>(List.of(compile(rule.condition(), fields)));
+    filters.stream()
+        .filter(filter -> filter.appliesTo(rule))
+        .forEach(filter -> parts.add(compile(filter.condition(), fields)));
+    return new Compiled(rule, source, Build.all(parts), fields);
+  }
+
+  private Expr filterOf(LogSource source, Place rule) {
+    List<String> reasons = new ArrayList<>();
+    for (Condition filter : source.filters()) {
+      try {
+        return compile(filter, Fields.columnsOf(events));
+      } catch (Refusal refusal) {
+        reasons.add(refusal.reason());
+      }
+    }
+    throw rule.refuse("%s", reasons.get(0));
+  }
+
+  private static Expr compile(Condition condition, Fields fields) {
+    if (condition instanceof Condition.All all) {
+      return Build.all(all.operands().stream().map(operand -> compile(operand, fields)).toList());
+    }
+    if (condition instanceof Condition.Any any) {
+      return Build.any(any.operands().stream().map(operand -> compile(operand, fields)).toList());
+    }
+    if (condition instanceof Condition.Not not) {
+      return Build.not(compile(not.operand(), fields));
+    }
+    return FieldTest.compile((Condition.Test) condition, fields);
+  }
+}

@@ -1,0 +1,188 @@
+package dev.skipstone.sigma.compile;
+
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.sigma.mapping.Mapping;
+import dev.skipstone.sigma.yaml.Place;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One reading of the table: its columns by path, and the time of its events. */
+final class Events {
+  private static final Map<String, Long> NANOS_PER_UNIT =
+      Map.of("s", 1_000_000_000L, "ms", 1_000_000L, "us", 1_000L, "ns", 1L);
+
+  final Plan table;
+  final Mapping mapping;
+  final Build build;
+  private final List<Column> columns;
+  private final DataType.Struct type;
+
+  Events(Plan table, Mapping mapping, Build build) {
+    this.table = table;
+    this.mapping = mapping;
+    this.build = build;
+    this.columns = table.outputs();
+    this.type = new DataType.Struct(columns.stream().map(Column::field).toList());
+  }
+
+  /** The whole row as a struct. */
+  Expr event() {
+    return new Expr.Call("row", List.copyOf(columns), type);
+  }
+
+  /** The value at a dotted path, or null. A dot may also be part of a name, or of a map's key. */
+  @Nullable Target find(String path, boolean inAnyCase) {
+    return member(type, index -> Target.of(columns.get(index)), path, inAnyCase);
+  }
+
+  private @Nullable Target member(
+      DataType.Struct struct, IntFunction<Target> members, String path, boolean inAnyCase) {
+    for (int end = path.length(); end > 0; end = path.lastIndexOf('.', end - 1)) {
+      String name = path.substring(0, end);
+      int index = struct.indexOf(name);
+      if (index >= 0 && (inAnyCase || struct.children().get(index).name().equals(name))) {
+        Target member = members.apply(index).elements();
+        Target found =
+            end == path.length() ? member : below(member, path.substring(end + 1), inAnyCase);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Target below(Target parent, String path, boolean inAnyCase) {
+    Expr value = parent.value();
+    if (value.type() instanceof DataType.MapOf map && map.key() == Primitive.VARCHAR) {
+      return parent.at(build.call("element_at", value, Build.text(path))).elements();
+    }
+    return value.type() instanceof DataType.Struct struct
+        ? member(struct, index -> parent.at(new Expr.FieldOf(value, index)), path, inAnyCase)
+        : null;
+  }
+
+  /** Every value that a keyword could be in. */
+  List<Target> leaves() {
+    List<Target> leaves = new ArrayList<>();
+    columns.forEach(column -> addLeaves(Target.of(column), leaves));
+    return leaves;
+  }
+
+  private void addLeaves(Target parent, List<Target> leaves) {
+    Target target = parent.elements();
+    DataType kind = target.value().type();
+    if (kind instanceof DataType.MapOf) {
+      addLeaves(target.at(build.call("map_values", target.value())), leaves);
+    } else if (kind instanceof DataType.Struct) {
+      for (int i = 0; i < kind.children().size(); i++) {
+        addLeaves(target.at(new Expr.FieldOf(target.value(), i)), leaves);
+      }
+    } else if (kind != Primitive.NULL) {
+      leaves.add(target);
+    }
+  }
+
+  /** Each event's instant, or null if the table does not tell; {@link #whyNoTime} says why. */
+  @Nullable Expr time() {
+    Expr stored = storedTime();
+    return stored == null ? null : instantOf(stored);
+  }
+
+  private Expr instantOf(Expr stored) {
+    if (!stored.type().isInteger()) {
+      return build.tryCast(stored, Primitive.TIMESTAMPTZ);
+    }
+    long nanos = nanosPerUnit();
+    Expr whole = build.tryCast(stored, Primitive.BIGINT);
+    return build.call(
+        "make_timestamptz",
+        nanos < 1000
+            ? build.call("//", whole, Build.number(1000))
+            : build.call("*", whole, Build.number(nanos / 1000)));
+  }
+
+  /** The events at or after an instant, tested on the stored column so that its bounds prune. */
+  Expr from(long micros) {
+    Expr stored = storedTime();
+    if (stored == null) {
+      throw ErrorCode.INVALID_ARGUMENT.error("Cannot choose events by time. %s", whyNoTime());
+    }
+    if (!stored.type().isInteger()) {
+      return build.call(
+          ">=", Objects.requireNonNull(time()), new Expr.Literal(micros, Primitive.TIMESTAMPTZ));
+    }
+    BigDecimal units =
+        BigDecimal.valueOf(micros, -3)
+            .divide(BigDecimal.valueOf(nanosPerUnit()), 0, RoundingMode.CEILING);
+    return build.call(
+        ">=",
+        stored,
+        Build.number(
+            units
+                .max(BigDecimal.valueOf(Long.MIN_VALUE))
+                .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                .longValueExact()));
+  }
+
+  String whyNoTime() {
+    return "The table has no timestamp named "
+        + String.join(" or ", mapping.time())
+        + ". Give time_column, and for a whole number time_unit too (s, ms, us or ns).";
+  }
+
+  private @Nullable Expr storedTime() {
+    for (String path : mapping.time()) {
+      Target found = find(path, true);
+      if (found != null && found.lists().isEmpty()) {
+        DataType kind = found.value().type();
+        if (kind.isTimestamp()
+            || kind == Primitive.VARCHAR
+            || kind == Primitive.DATE
+            || (kind.isInteger() && mapping.timeUnit() != null)) {
+          return found.value();
+        }
+      }
+    }
+    return null;
+  }
+
+  private long nanosPerUnit() {
+    Long nanos = NANOS_PER_UNIT.get(String.valueOf(mapping.timeUnit()));
+    if (nanos == null) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "time_unit is s, ms, us or ns, and not %s.", mapping.timeUnit());
+    }
+    return nanos;
+  }
+
+  /**
+   * A date as it was recorded: an instant or a count since 1970 in UTC, and text without its zone.
+   */
+  Expr asWritten(Expr date, Place place) {
+    DataType kind = date.type();
+    if (kind == Primitive.VARCHAR) {
+      return build.tryCast(
+          build.call("left", date, Build.number("2000-01-01 00:00:00".length())),
+          Primitive.TIMESTAMP);
+    }
+    if (kind == Primitive.TIMESTAMP || kind == Primitive.DATE) {
+      return date;
+    }
+    if (kind != Primitive.TIMESTAMPTZ && !(kind.isInteger() && mapping.timeUnit() != null)) {
+      throw place.refuse("A part of a date cannot be taken of %s.", kind);
+    }
+    return build.call("timezone", Build.text("UTC"), instantOf(date));
+  }
+}

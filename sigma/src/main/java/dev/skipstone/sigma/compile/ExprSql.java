@@ -1,0 +1,163 @@
+package dev.skipstone.sigma.compile;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.ValueText;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Call;
+import dev.skipstone.planner.expr.Expr.Column;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the expressions that rules compile to as SQL that runs, with nothing cut short. */
+record ExprSql(Function<Column, String> names) {
+  static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  String of(Expr expression) {
+    if (expression instanceof Column column) {
+      return names.apply(column);
+    }
+    if (expression instanceof Expr.Literal literal) {
+      return literal(literal.value(), literal.type());
+    }
+    if (expression instanceof Expr.FieldOf field) {
+      return field.struct() instanceof Call
+          ? "struct_extract(" + of(field.struct()) + ", " + text(field.field().name()) + ")"
+          : of(field.struct()) + "." + quote(field.field().name());
+    }
+    if (expression instanceof Expr.InSet in) {
+      return operand(in.operand())
+          + " IN ("
+          + String.join(
+              ", ",
+              Objects.requireNonNull(in.values().points()).stream()
+                  .map(point -> literal(point, in.operand().type()))
+                  .toList())
+          + ")";
+    }
+    if (expression instanceof Expr.Lambda lambda) {
+      return "lambda " + list(lambda.parameters()) + ": " + of(lambda.body());
+    }
+    return call((Call) expression);
+  }
+
+  String list(List<? extends Expr> expressions) {
+    return String.join(", ", expressions.stream().map(this::of).toList());
+  }
+
+  private String call(Call call) {
+    List<Expr> operands = call.children();
+    String name = call.function();
+    String keyword = name.toUpperCase(Locale.ROOT);
+    return switch (name) {
+      case Call.AND, Call.OR ->
+          String.join(
+              " " + keyword + " ",
+              operands.stream()
+                  .map(operand -> isConnective(operand) ? "(" + of(operand) + ")" : of(operand))
+                  .toList());
+      case Call.NOT -> "NOT " + operand(operands.get(0));
+      case Call.IS_NULL -> operand(operands.get(0)) + " IS NULL";
+      case Call.CAST, Call.TRY_CAST ->
+          keyword + "(" + of(operands.get(0)) + " AS " + call.type() + ")";
+      case Call.CASE ->
+          "CASE WHEN "
+              + of(operands.get(0))
+              + " THEN "
+              + of(operands.get(1))
+              + " ELSE "
+              + of(operands.get(2))
+              + " END";
+      case "row" ->
+          "{"
+              + String.join(
+                  ", ",
+                  IntStream.range(0, operands.size())
+                      .mapToObj(
+                          i ->
+                              text(call.type().children().get(i).name())
+                                  + ": "
+                                  + of(operands.get(i)))
+                      .toList())
+              + "}";
+      default ->
+          isInfix(call)
+              ? operand(operands.get(0))
+                  + " "
+                  + keyword
+                  + " "
+                  + operand(operands.get(1))
+                  + (operands.size() > 2 ? " ESCAPE " + of(operands.get(2)) : "")
+              : name + "(" + list(operands) + ")";
+    };
+  }
+
+  private String operand(Expr expression) {
+    boolean isLoose =
+        expression instanceof Expr.InSet
+            || isConnective(expression)
+            || (expression instanceof Call call
+                && (isInfix(call)
+                    || call.function().equals(Call.NOT)
+                    || call.function().equals(Call.IS_NULL)));
+    return isLoose ? "(" + of(expression) + ")" : of(expression);
+  }
+
+  private static boolean isInfix(Call call) {
+    return call.function().equals(Call.LIKE) || !Character.isLetter(call.function().charAt(0));
+  }
+
+  private static boolean isConnective(Expr expression) {
+    return expression instanceof Call call
+        && (call.function().equals(Call.AND) || call.function().equals(Call.OR));
+  }
+
+  private static String literal(@Nullable Object value, DataType type) {
+    if (value == null) {
+      return "CAST(NULL AS " + type + ")";
+    }
+    if (value instanceof List<?> items && type instanceof DataType.ListOf list) {
+      return "CAST(["
+          + String.join(", ", items.stream().map(item -> literal(item, list.element())).toList())
+          + "] AS "
+          + type
+          + ")";
+    }
+    String spelt = ValueText.format(value, type, ZoneOffset.UTC);
+    if (type.isInteger() || type == Primitive.BOOLEAN) {
+      return spelt;
+    }
+    return type == Primitive.VARCHAR ? text(spelt) : "CAST(" + text(spelt) + " AS " + type + ")";
+  }
+
+  /** Characters that a terminal would not show as they are go in by number. */
+  private static String text(String text) {
+    StringBuilder sql = new StringBuilder("'");
+    text.codePoints()
+        .forEach(
+            c -> {
+              if (isHidden(c)) {
+                sql.append("' || chr(").append(c).append(") || '");
+              } else {
+                (c == '\'' ? sql.append('\'') : sql).appendCodePoint(c);
+              }
+            });
+    sql.append('\'');
+    return text.codePoints().anyMatch(ExprSql::isHidden) ? "(" + sql + ")" : sql.toString();
+  }
+
+  private static boolean isHidden(int c) {
+    int type = Character.getType(c);
+    return type == Character.CONTROL
+        || type == Character.FORMAT
+        || type == Character.LINE_SEPARATOR
+        || type == Character.PARAGRAPH_SEPARATOR;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.skipstone.sigma.compile;
+
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.expr.Expr.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * A value in an event. Below a list there is one for each element, and a test holds if it does for
+ * any of them.
+ *
+ * @param lists the lists on the way, outermost first
+ */
+record Target(Expr value, List<Target.Each> lists) {
+  /** A list, and the column that stands for its element. */
+  record Each(Expr list, Column element) {}
+
+  static Target of(Expr value) {
+    return new Target(value, List.of());
+  }
+
+  Target at(Expr inner) {
+    return new Target(inner, lists);
+  }
+
+  /** The elements if the value is a list, and otherwise itself. */
+  Target elements() {
+    if (!(value.type() instanceof DataType.ListOf list)) {
+      return this;
+    }
+    Column element = Column.fresh("element_" + (lists.size() + 1), list.element());
+    List<Each> deeper = new ArrayList<>(lists);
+    deeper.add(new Each(value, element));
+    return new Target(element, deeper).elements();
+  }
+
+  Expr test(UnaryOperator<Expr> ofValue, Build build) {
+    Expr test = ofValue.apply(value);
+    for (int i = lists.size() - 1; i >= 0 && !test.equals(Expr.Literal.FALSE); i--) {
+      test =
+          build.call(
+              "any_match",
+              lists.get(i).list(),
+              new Expr.Lambda(List.of(lists.get(i).element()), test));
+    }
+    return test;
+  }
+}

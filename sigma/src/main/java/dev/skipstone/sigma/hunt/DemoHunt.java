@@ -1,0 +1,42 @@
+package dev.skipstone.sigma.hunt;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.storage.OutputFile;
+import dev.skipstone.spi.DemoStep;
+import dev.skipstone.spi.Shell;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+
+/** Ends the demo with a hunt for the attack in the sample table. */
+public final class DemoHunt implements DemoStep {
+  @Override
+  public String title() {
+    return "A hunt: Sigma rules, with a chain of two correlations, find the planted attack.";
+  }
+
+  @Override
+  public void run(String table, Shell shell) {
+    // Table maintenance leaves alone what is in a folder whose name starts with an underscore.
+    String rules = table + "/_rules/demo.yml";
+    try (InputStream in = Objects.requireNonNull(DemoHunt.class.getResourceAsStream("demo.yml"));
+        OutputFile out =
+            new Context(shell.connection().settings()).storage().create(rules, false)) {
+      in.transferTo(out);
+      out.commit();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    List<String> arguments =
+        List.of("--rules", rules, "--table", table, "--columns", "device.hostname,actor.user.name");
+    shell.print(
+        "\nskipstone hunt " + String.join(" ", arguments.stream().map(DemoHunt::quoted).toList()));
+    new Hunt().run(arguments, shell);
+  }
+
+  private static String quoted(String word) {
+    return word.matches("[\\w/.,:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

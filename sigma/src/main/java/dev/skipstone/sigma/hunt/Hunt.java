@@ -1,0 +1,193 @@
+package dev.skipstone.sigma.hunt;
+
+import dev.skipstone.Row;
+import dev.skipstone.spi.Command;
+import dev.skipstone.spi.Shell;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+
+/** {@code skipstone hunt}. Matches go to the output, and all else to the error stream. */
+public final class Hunt implements Command {
+  /** The options that {@code sigma_scan} takes too. */
+  private static final List<String> PASSED_ON =
+      List.of("mapping", "level", "since", "until", "time-column", "time-unit");
+
+  @Override
+  public String name() {
+    return "hunt";
+  }
+
+  @Override
+  public String summary() {
+    return "Run Sigma rules over a table; hunt --help tells more.";
+  }
+
+  private static Options options() {
+    return new Options()
+        .addOption(valued("rules", "PATH", "A rule file, or a directory of them; may be repeated"))
+        .addOption(valued("table", "TABLE", "The name or path of the table of events"))
+        .addOption(valued("mapping", "MAPPING", "ocsf (the default), none, or a YAML file"))
+        .addOption(valued("level", "LEVEL", "Only rules of this level or above, such as high"))
+        .addOption(
+            valued(
+                "since", "TIME", "Only events from this timestamp, or this long ago, such as 7d"))
+        .addOption(valued("until", "TIME", "Only events before this"))
+        .addOption(
+            valued("time-column", "COLUMN", "The events' time, if the mapping does not find it"))
+        .addOption(
+            valued("time-unit", "UNIT", "s, ms, us or ns, for a time that is a whole number"))
+        .addOption(
+            valued("columns", "PATH,...", "Show these fields of an event, and not all of it"))
+        .addOption(valued("format", "FORMAT", "Print matches as table, vertical, csv or jsonl"))
+        .addOption(null, "show-sql", false, "Print each rule's SQL, and run nothing")
+        .addOption("h", "help", false, "Show this help");
+  }
+
+  private static Option valued(String name, String value, String description) {
+    return Option.builder().longOpt(name).hasArg().argName(value).desc(description).get();
+  }
+
+  @Override
+  public int run(List<String> arguments, Shell shell) {
+    CommandLine line;
+    try {
+      line =
+          DefaultParser.builder()
+              .setAllowPartialMatching(false)
+              .setStripLeadingAndTrailingQuotes(false)
+              .get()
+              .parse(options(), arguments.toArray(new String[0]));
+      if (line.hasOption("help")) {
+        shell.print(help());
+        return 0;
+      }
+      if (!line.hasOption("rules") || !line.hasOption("table") || !line.getArgList().isEmpty()) {
+        throw new ParseException(
+            line.getArgList().isEmpty()
+                ? "A hunt needs --rules and --table"
+                : "Unexpected argument " + line.getArgList().get(0));
+      }
+    } catch (ParseException e) {
+      shell.note("Error: " + e.getMessage() + ". See skipstone hunt --help.");
+      return 2;
+    }
+    if (line.hasOption("format")) {
+      shell.useFormat(line.getOptionValue("format"));
+    }
+    return hunt(line, shell);
+  }
+
+  private static String help() {
+    StringBuilder help =
+        new StringBuilder("Usage: skipstone hunt --rules PATH --table TABLE [OPTION...]\n");
+    for (Option option : options().getOptions()) {
+      help.append(
+          String.format(
+              "\n  %-22s %s",
+              "--" + option.getLongOpt() + (option.hasArg() ? " " + option.getArgName() : ""),
+              option.getDescription()));
+    }
+    return help.toString();
+  }
+
+  private static int hunt(CommandLine line, Shell shell) {
+    StringBuilder call = new StringBuilder("(?, rules => ?");
+    List<Object> values =
+        new ArrayList<>(
+            List.of(line.getOptionValue("table"), List.of(line.getOptionValues("rules"))));
+    for (String option : PASSED_ON) {
+      if (line.hasOption(option)) {
+        call.append(", \"").append(option.replace('-', '_')).append("\" => ?");
+        values.add(line.getOptionValue(option));
+      }
+    }
+    call.append(')');
+    List<Row> rules =
+        shell.connection().query("SELECT * FROM sigma_rules" + call, values.toArray()).toList();
+    listLeftOut(rules, shell);
+    long running = count(rules, "runs");
+    if (line.hasOption("show-sql")) {
+      rules.stream().filter(rule -> rule.get("sql") != null).forEach(rule -> printSql(rule, shell));
+    } else if (running > 0) {
+      Tally tally = new Tally();
+      shell.show(tally::watch, query(line, shell.isForPeople(), call.toString()), values.toArray());
+      List<String> lines = tally.lines();
+      lines.forEach(shell::note);
+      shell.note(String.format(Locale.ROOT, "%,d of %,d rules matched.", lines.size(), running));
+    }
+    long invalid = count(rules, "invalid");
+    long unevaluable = count(rules, "unevaluable");
+    if (invalid + unevaluable > 0) {
+      shell.note(
+          String.format(
+              Locale.ROOT,
+              "Not run, as listed above: %,d that cannot be evaluated on this table, and %,d invalid.",
+              unevaluable,
+              invalid));
+    }
+    if (running == 0) {
+      shell.note("Error: No rule can run. Check --mapping and --level.");
+    }
+    return running == 0 || invalid > 0 ? 1 : 0;
+  }
+
+  private static String query(CommandLine line, boolean isForPeople, String call) {
+    // A narrow terminal leaves out the last columns, and a match must always show its author.
+    List<String> shown =
+        new ArrayList<>(
+            isForPeople
+                ? List.of("coalesce(title, rule_id) AS title", "author", "level", "time")
+                : List.of(
+                    "rule_id", "title", "level", "author", "tags", "time", "group_key", "measure"));
+    for (String path :
+        line.hasOption("columns") ? line.getOptionValue("columns").split(",") : new String[0]) {
+      String quoted = '"' + path.strip().replace("\"", "\"\"") + '"';
+      shown.add("event." + quoted.replace(".", "\".\"") + " AS " + quoted);
+    }
+    if (!line.hasOption("columns")) {
+      shown.add("event");
+    }
+    return "SELECT "
+        + String.join(", ", shown)
+        + " FROM sigma_scan"
+        + call
+        + (isForPeople ? " ORDER BY 4, 1" : "");
+  }
+
+  private static void listLeftOut(List<Row> rules, Shell shell) {
+    for (Row rule : rules) {
+      if (rule.get("reason") != null) {
+        shell.note(
+            rule.get("file")
+                + ":"
+                + rule.get("line")
+                + ": "
+                + rule.get("status")
+                + ": "
+                + rule.get("reason"));
+      }
+    }
+  }
+
+  private static void printSql(Row rule, Shell shell) {
+    String credit =
+        Objects.requireNonNullElse(rule.get("title"), "Untitled")
+            + " ("
+            + rule.get("rule_id")
+            + ")"
+            + (rule.get("author") == null ? "" : ", by " + rule.get("author"));
+    // A line break would end the comment, and make SQL of the rest.
+    shell.print("-- " + credit.replaceAll("\\R", " ") + "\n" + rule.get("sql") + ";\n");
+  }
+
+  private static long count(List<Row> rules, String status) {
+    return rules.stream().filter(rule -> status.equals(rule.get("status"))).count();
+  }
+}

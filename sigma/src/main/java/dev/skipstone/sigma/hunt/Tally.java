@@ -1,0 +1,56 @@
+package dev.skipstone.sigma.hunt;
+
+import dev.skipstone.Result;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.sigma.SigmaFunctions;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Counts the matches of each rule as they stream past. */
+final class Tally {
+  private static final List<String> COLUMNS = List.of("level", "title", "author");
+
+  private final Map<List<String>, Long> counts = new HashMap<>();
+
+  void watch(Result matches) {
+    DataType.Struct columns = new DataType.Struct(matches.columns());
+    int[] positions = COLUMNS.stream().mapToInt(columns::indexOf).toArray();
+    matches.observe(
+        batch -> {
+          for (int row = 0; row < batch.size(); row++) {
+            counts.merge(
+                batch.select(positions).row(row).stream()
+                    .map(value -> Objects.toString(value, "-"))
+                    .toList(),
+                1L,
+                Long::sum);
+          }
+        });
+  }
+
+  /** A line for each rule that matched: the most severe first, and then the most frequent. */
+  List<String> lines() {
+    Comparator<Map.Entry<List<String>, Long>> order =
+        Comparator.<Map.Entry<List<String>, Long>>comparingInt(
+                rule -> SigmaFunctions.LEVELS.indexOf(rule.getKey().get(0)))
+            .thenComparing(Map.Entry::getValue)
+            .reversed()
+            .thenComparing(rule -> rule.getKey().toString());
+    return counts.entrySet().stream()
+        .sorted(order)
+        .map(
+            rule ->
+                String.format(
+                    Locale.ROOT,
+                    "%,9d  %-13s  %s, by %s",
+                    rule.getValue(),
+                    rule.getKey().get(0),
+                    rule.getKey().get(1),
+                    rule.getKey().get(2)))
+        .toList();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.skipstone.sigma.mapping;
+
+import dev.skipstone.sigma.rule.Condition;
+import dev.skipstone.sigma.rule.RuleParser;
+import dev.skipstone.sigma.rule.Searches;
+import dev.skipstone.sigma.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The events of one kind, and their fields.
+ *
+ * @param match what a rule's log source must include
+ * @param only fields that a rule must confine to these values, as the table has no other events
+ * @param filters searches of columns, of which the first whose columns the table has is taken
+ */
+public record LogSource(
+    Map<String, String> match,
+    Map<String, List<String>> only,
+    List<Condition> filters,
+    Map<String, FieldSource> fields) {
+  static final LogSource EVERYTHING =
+      new LogSource(Map.of(), Map.of(), List.of(Condition.all(List.of())), Map.of());
+
+  static LogSource read(Yaml entry) {
+    entry.allowOnly("match", "only", "where", "otherwise", "fields");
+    entry.find("match").ifPresent(match -> match.allowOnly("category", "product", "service"));
+    Map<String, List<String>> only = new LinkedHashMap<>();
+    entry
+        .find("only")
+        .map(Yaml::entries)
+        .orElse(Map.of())
+        .forEach((field, values) -> only.put(field, values.texts()));
+    List<Condition> filters = new ArrayList<>();
+    filters.add(entry.find("where").map(Searches::read).orElse(Condition.all(List.of())));
+    entry.find("otherwise").map(Searches::read).ifPresent(filters::add);
+    return new LogSource(
+        entry.find("match").map(RuleParser::logSource).orElse(Map.of()),
+        only,
+        filters,
+        FieldSource.readAll(entry));
+  }
+
+  boolean isFor(Map<String, String> logSource) {
+    return logSource.entrySet().containsAll(match.entrySet());
+  }
+
+  boolean covers(Condition condition) {
+    return only.entrySet().stream()
+        .allMatch(limit -> confines(condition, limit.getKey(), limit.getValue()));
+  }
+
+  private static boolean confines(Condition condition, String field, List<String> values) {
+    if (condition instanceof Condition.All all) {
+      return all.operands().stream().anyMatch(operand -> confines(operand, field, values));
+    }
+    if (condition instanceof Condition.Any any) {
+      return any.operands().stream().allMatch(operand -> confines(operand, field, values));
+    }
+    return condition instanceof Condition.Test test
+        && test.field().equalsIgnoreCase(field)
+        && test.modifiers().names().isEmpty()
+        && test.values().stream().allMatch(value -> value != null && values.contains(value));
+  }
+}

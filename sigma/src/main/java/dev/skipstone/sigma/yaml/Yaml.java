@@ -1,0 +1,184 @@
+package dev.skipstone.sigma.yaml;
+
+import dev.skipstone.io.Spelling;
+import dev.skipstone.io.storage.FileInfo;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/**
+ * A node of a document. No object is ever constructed from a tag, and a scalar stays the text that
+ * was written, so {@code no} and {@code 010} are not turned into something else.
+ */
+public final class Yaml {
+  public static final int MOST_BYTES = 16 << 20;
+  private static final int MOST_DEPTH = 50;
+  private static final int MOST_ALIASES = 200;
+
+  private final Node node;
+  private final Place place;
+
+  private Yaml(Node node, Place place) {
+    this.node = node;
+    this.place = place;
+  }
+
+  /** Hands over each document that is not empty, up to the first that is malformed. */
+  public static void read(String file, byte[] content, Consumer<Yaml> documents) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(MOST_BYTES);
+    options.setNestingDepthLimit(MOST_DEPTH);
+    options.setMaxAliasesForCollections(MOST_ALIASES);
+    options.setMergeOnCompose(true);
+    StreamReader text = new StreamReader(new UnicodeReader(new ByteArrayInputStream(content)));
+    try {
+      Composer composer =
+          new Composer(new ParserImpl(text, options), new NullsAndMerges(), options);
+      while (composer.checkNode()) {
+        Yaml document = at(composer.getNode(), file);
+        if (!document.isNull()) {
+          documents.accept(document);
+        }
+      }
+    } catch (MarkedYAMLException e) {
+      Mark mark = e.getProblemMark();
+      throw new Place(file, (mark == null ? text.getLine() : mark.getLine()) + 1)
+          .refuse("This is not valid YAML: %s.", e.getProblem());
+    } catch (YAMLException e) {
+      throw new Place(file, text.getLine() + 1)
+          .refuse(
+              "This is not valid YAML: %s.",
+              e.getCause() instanceof CharacterCodingException
+                  ? "it is not UTF-8, so save it as that"
+                  : e.getMessage());
+    }
+  }
+
+  public static void checkSize(FileInfo file) {
+    if (file.size() > MOST_BYTES) {
+      throw new Place(file.path(), 1)
+          .refuse("The file is larger than %d MB. Split it.", MOST_BYTES >> 20);
+    }
+  }
+
+  private static Yaml at(Node node, String file) {
+    return new Yaml(node, new Place(file, node.getStartMark().getLine() + 1));
+  }
+
+  /** For the value in a map, where its key is. */
+  public Place place() {
+    return place;
+  }
+
+  public boolean isNull() {
+    return node.getTag().equals(Tag.NULL);
+  }
+
+  public boolean isMap() {
+    return node instanceof MappingNode;
+  }
+
+  public boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
+  public String text() {
+    if (!(node instanceof ScalarNode scalar) || isNull()) {
+      throw place.refuse("Expected one value, but found %s.", describe());
+    }
+    if (!node.getTag().equals(Tag.STR) && !node.getTag().startsWith(Tag.PREFIX)) {
+      throw place.refuse("YAML reads %s as a tag. Put the value in quotes.", node.getTag());
+    }
+    return scalar.getValue();
+  }
+
+  public boolean truth() {
+    return switch (text().toLowerCase(Locale.ROOT)) {
+      case "true", "yes" -> true;
+      case "false", "no" -> false;
+      default -> throw place.refuse("Expected true or false, but found '%s'.", text());
+    };
+  }
+
+  /** A list's items, or anything else as the only item. */
+  public List<Yaml> items() {
+    return node instanceof SequenceNode list
+        ? list.getValue().stream().map(item -> at(item, place.file())).toList()
+        : List.of(this);
+  }
+
+  public List<String> texts() {
+    return items().stream().map(Yaml::text).toList();
+  }
+
+  public Map<String, Yaml> entries() {
+    if (!(node instanceof MappingNode map)) {
+      throw place.refuse("Expected keys with values, but found %s.", describe());
+    }
+    Map<String, Yaml> entries = new LinkedHashMap<>();
+    for (NodeTuple entry : map.getValue()) {
+      Yaml key = at(entry.getKeyNode(), place.file());
+      if (entries.put(key.text(), new Yaml(entry.getValueNode(), key.place)) != null) {
+        throw key.place.refuse(
+            "The key %s is given twice. Join the two, or rename one.", key.text());
+      }
+    }
+    return entries;
+  }
+
+  /** The value of a key, unless it is absent or null. */
+  public Optional<Yaml> find(String key) {
+    return Optional.ofNullable(entries().get(key)).filter(value -> !value.isNull());
+  }
+
+  public Yaml get(String key) {
+    return find(key).orElseThrow(() -> place.refuse("The key %s is missing.", key));
+  }
+
+  /** A misspelt key would otherwise change the meaning unseen. */
+  public void allowOnly(String... keys) {
+    List<String> known = List.of(keys);
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (!known.contains(key)) {
+                throw value.place.refuse(
+                    "The key %s is unknown here.%s The keys are %s.",
+                    key, Spelling.suggest(key, known), String.join(", ", known));
+              }
+            });
+  }
+
+  private String describe() {
+    return isNull() ? "nothing" : isMap() ? "a map" : isList() ? "a list" : "one value";
+  }
+
+  private static final class NullsAndMerges extends Resolver {
+    @Override
+    protected void addImplicitResolvers() {
+      addImplicitResolver(Tag.MERGE, MERGE, "<");
+      addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+      addImplicitResolver(Tag.NULL, EMPTY, null);
+    }
+  }
+}

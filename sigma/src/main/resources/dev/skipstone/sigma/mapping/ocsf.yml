@@ -1,0 +1,265 @@
+# Sigma's log sources and fields, for tables in the Open Cybersecurity Schema Framework 1.x.
+# A field is left out where OCSF holds something else, such as Sysmon's one string of all Hashes.
+time: [time, time_dt]
+time_unit: ms
+
+fields:
+  Computer: device.hostname
+  ComputerName: device.hostname
+  EventID: metadata.event_code
+
+# The operating system is optional in OCSF, so only events from a known other one are left out.
+products:
+  windows: {where: {device.os.type_id: [100, 101, 0, null]}, otherwise: {}}
+  linux: {where: {device.os.type_id: [200, 0, null]}, otherwise: {}}
+  macos: {where: {device.os.type_id: [300, 0, null]}, otherwise: {}}
+
+logsources:
+  # Process Activity
+  - match: {category: process_creation}
+    where: {class_uid: 1007, activity_id: 1}
+    otherwise: {class_uid: 1007, activity_name: Launch}
+    fields:
+      Image: [process.file.path, process.path]
+      CommandLine: process.cmd_line
+      CurrentDirectory: process.working_directory
+      ProcessId: process.pid
+      ProcessGuid: process.uid
+      IntegrityLevel: process.integrity
+      OriginalFileName: process.file.internal_name
+      Description: process.file.desc
+      Product: process.file.product.name
+      Company: process.file.company_name
+      FileVersion: process.file.version
+      User: {join: [process.user.domain, process.user.name], with: '\'}
+      ParentImage: [process.parent_process.file.path, actor.process.file.path]
+      ParentCommandLine: [process.parent_process.cmd_line, actor.process.cmd_line]
+      ParentProcessId: [process.parent_process.pid, actor.process.pid]
+      ParentProcessGuid: [process.parent_process.uid, actor.process.uid]
+      ParentUser: {join: [process.parent_process.user.domain, process.parent_process.user.name], with: '\'}
+  - match: {category: process_termination}
+    where: {class_uid: 1007, activity_id: 2}
+    otherwise: {class_uid: 1007, activity_name: Terminate}
+    fields:
+      Image: [process.file.path, process.path]
+      ProcessId: process.pid
+  - match: {category: process_access}
+    where: {class_uid: 1007, activity_id: 3}
+    otherwise: {class_uid: 1007, activity_name: Open}
+    fields: &between-processes
+      SourceImage: actor.process.file.path
+      SourceCommandLine: actor.process.cmd_line
+      SourceParentImage: actor.process.parent_process.file.path
+      SourceProcessId: actor.process.pid
+      SourceUser: {join: [actor.user.domain, actor.user.name], with: '\'}
+      TargetImage: process.file.path
+      TargetProcessId: process.pid
+  - match: {category: create_remote_thread}
+    where: {class_uid: 1007, activity_id: 4}
+    otherwise: {class_uid: 1007, activity_name: Inject}
+    fields: *between-processes
+
+  # Module Activity and Script Activity
+  - match: {category: image_load}
+    where: {class_uid: 1005, activity_id: 1}
+    otherwise: {class_uid: 1005, activity_name: Load}
+    fields:
+      <<: &actor
+        Image: [actor.process.file.path, actor.process.path]
+        CommandLine: actor.process.cmd_line
+        ProcessId: actor.process.pid
+        ProcessGuid: actor.process.uid
+        ParentImage: actor.process.parent_process.file.path
+        ParentCommandLine: actor.process.parent_process.cmd_line
+        User: {join: [actor.user.domain, actor.user.name], with: '\'}
+      ImageLoaded: module.file.path
+      OriginalFileName: module.file.internal_name
+      Description: module.file.desc
+      Product: module.file.product.name
+      Company: module.file.company_name
+  - match: {category: ps_script}
+    where: {class_uid: 1009, script.type_id: 2}
+    fields:
+      ScriptBlockText: script.script_content.value
+      Path: script.file.path
+
+  # File System Activity
+  - match: {category: file_event}
+    where: {class_uid: 1001, activity_id: 1}
+    otherwise: {class_uid: 1001, activity_name: Create}
+    fields: &file
+      <<: *actor
+      TargetFilename: file.path
+      FileName: file.path
+  - match: {category: file_access}
+    where: {class_uid: 1001, activity_id: [2, 14]}
+    otherwise: {class_uid: 1001, activity_name: [Read, Open]}
+    fields: *file
+  - match: {category: file_change}
+    where: {class_uid: 1001, activity_id: 6}
+    otherwise: {class_uid: 1001, activity_name: Set Attributes}
+    fields: *file
+  - match: {category: file_delete}
+    where: {class_uid: 1001, activity_id: 4}
+    otherwise: {class_uid: 1001, activity_name: Delete}
+    fields: *file
+  - match: {category: file_rename}
+    where: {class_uid: 1001, activity_id: 5}
+    otherwise: {class_uid: 1001, activity_name: Rename}
+    fields:
+      <<: *actor
+      SourceFilename: file.path
+      TargetFilename: file_result.path
+
+  # Registry Key Activity and Registry Value Activity, of the Windows extension
+  - match: {category: registry_set}
+    where: {class_uid: 201002, activity_id: [2, 3]}
+    otherwise: {class_uid: 201002, activity_name: [Set, Modify]}
+    fields:
+      <<: *actor
+      TargetObject: {join: [reg_value.path, reg_value.name], with: '\'}
+      # Sysmon writes numbers and binary data in a way of its own.
+      Details: &details {column: reg_value.data, except: [DWORD, QWORD, '0x0', Binary Data, (Empty)]}
+  - match: {category: registry_add}
+    where: {class_uid: 201001, activity_id: 1}
+    otherwise: {class_uid: 201001, activity_name: Create}
+    fields:
+      <<: *actor
+      TargetObject: reg_key.path
+  - match: {category: registry_delete}
+    where: {class_uid: [201001, 201002], activity_id: 4}
+    otherwise: {class_uid: [201001, 201002], activity_name: Delete}
+    fields:
+      <<: *actor
+      TargetObject: &key-or-value {join: [reg_value.path, reg_value.name], with: '\', else: reg_key.path}
+      EventType: {column: class_uid, values: {DeleteKey: 201001, DeleteValue: 201002}}
+  - match: {category: registry_event}
+    where:
+      - {class_uid: 201001, activity_id: [1, 4, 5]}
+      - {class_uid: 201002, activity_id: [2, 3, 4]}
+    fields:
+      <<: *actor
+      TargetObject: *key-or-value
+      Details: *details
+      EventType:
+        column: type_uid
+        values: {CreateKey: 20100101, DeleteKey: 20100104, RenameKey: 20100105, SetValue: [20100202, 20100203], DeleteValue: 20100204}
+
+  # Network Activity
+  - match: {category: network_connection}
+    where: {class_uid: 4001}
+    fields:
+      <<: *actor
+      SourceIp: src_endpoint.ip
+      SourcePort: src_endpoint.port
+      SourceHostname: src_endpoint.hostname
+      DestinationIp: dst_endpoint.ip
+      DestinationPort: dst_endpoint.port
+      DestinationHostname: dst_endpoint.hostname
+      Protocol: connection_info.protocol_name
+      Initiated: {column: connection_info.direction_id, values: {'true': 2, 'false': 1}}
+      SourceIsIpv6: &ipv6 {column: connection_info.protocol_ver_id, values: {'true': 6, 'false': 4}}
+      DestinationIsIpv6: *ipv6
+  - match: {category: firewall}
+    where: {class_uid: 4001}
+    fields: &endpoints
+      src_ip: src_endpoint.ip
+      src_port: src_endpoint.port
+      dst_ip: dst_endpoint.ip
+      dst_port: dst_endpoint.port
+
+  # DNS Activity
+  - match: {category: dns_query}
+    where: {class_uid: 4003}
+    fields:
+      <<: *actor
+      QueryName: query.hostname
+  - match: {category: dns}
+    where: {class_uid: 4003}
+    fields:
+      <<: *endpoints
+      query: query.hostname
+      record_type: query.type
+      answer: answers.rdata
+
+  # HTTP Activity
+  - match: {category: proxy}
+    where: {class_uid: 4002}
+    fields: &http
+      <<: *endpoints
+      c-ip: src_endpoint.ip
+      c-uri: http_request.url.url_string
+      cs-uri: http_request.url.url_string
+      c-uri-stem: http_request.url.path
+      cs-uri-stem: http_request.url.path
+      c-uri-query: http_request.url.query_string
+      c-useragent: http_request.user_agent
+      cs-user-agent: http_request.user_agent
+      cs-host: http_request.url.hostname
+      cs-method: http_request.http_method
+      cs-referer: http_request.referrer
+      cs-referrer: http_request.referrer
+      cs-version: http_request.version
+      sc-status: http_response.code
+  - match: {category: webserver}
+    where: {class_uid: 4002}
+    fields:
+      <<: *http
+      # Rules look for both the path and the parameters in this field.
+      cs-uri-query: http_request.url.url_string
+
+  # Authentication
+  - match: {category: authentication}
+    where: {class_uid: 3002}
+    fields:
+      User: user.name
+      SourceIp: src_endpoint.ip
+      DestinationIp: dst_endpoint.ip
+  - match: {product: windows, service: security}
+    only: {EventID: [4624, 4625, 4634, 4647, 4648, 4768, 4769, 4770, 4771, 4776]}
+    where: {class_uid: 3002}
+    fields:
+      TargetUserName: user.name
+      TargetDomainName: user.domain
+      TargetUserSid: user.uid
+      SubjectUserName: actor.user.name
+      SubjectDomainName: actor.user.domain
+      SubjectUserSid: actor.user.uid
+      IpAddress: src_endpoint.ip
+      IpPort: src_endpoint.port
+      WorkstationName: src_endpoint.hostname
+      LogonType: logon_type_id
+      LogonProcessName: logon_process.name
+      AuthenticationPackageName: auth_protocol
+      ProcessName: actor.process.file.path
+      ServiceName: service.name
+
+  # API Activity. CloudTrail's sign-ins are Authentication, and its IAM changes Account Change.
+  - match: {product: aws, service: cloudtrail}
+    where: {class_uid: [6003, 3001, 3002], cloud.provider: AWS}
+    fields:
+      eventName: api.operation
+      eventSource: api.service.name
+      errorCode: api.response.error
+      errorMessage: api.response.message
+      awsRegion: cloud.region
+      sourceIPAddress: src_endpoint.ip
+      userAgent: http_request.user_agent
+      userIdentity.type: actor.user.type
+      userIdentity.userName: actor.user.name
+      userIdentity.arn: actor.user.uid
+      userIdentity.accountId: actor.user.account.uid
+      status: null
+  - match: {product: azure, service: activitylogs}
+    where: {class_uid: 6003, cloud.provider|contains: [Azure, Microsoft]}
+    fields:
+      operationName: api.operation
+      OperationNameValue: api.operation
+  - match: {product: gcp, service: gcp.audit}
+    where: {class_uid: 6003, cloud.provider|contains: [GCP, Google]}
+    fields:
+      gcp.audit.method_name: api.operation
+      data.protoPayload.methodName: api.operation
+      data.protoPayload.serviceName: api.service.name
+  - match: {category: api}
+    where: {class_uid: 6003}
