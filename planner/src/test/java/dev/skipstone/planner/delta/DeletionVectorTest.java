@@ -41,7 +41,7 @@ class DeletionVectorTest {
 
     assertThatThrownBy(
             () -> new DeletionVector("/", "p", file.toString(), 1, 2_000_000_000, 2).load(context))
-        .hasMessageContaining("ends early");
+        .hasMessageContaining("impossible place");
     stored[size]++;
     Files.write(file, stored);
     assertThatThrownBy(() -> vector.load(context))

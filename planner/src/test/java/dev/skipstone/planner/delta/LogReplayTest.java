@@ -72,7 +72,7 @@ class LogReplayTest {
     Map<String, Long> live = new HashMap<>();
     Map<Snapshot, Map<String, Long>> seen = new HashMap<>();
     for (int commit = 0; commit < 150; commit++) {
-      List<String> actions = new ArrayList<>();
+      List<String> actions = new ArrayList<>(List.of("{\"commitInfo\":{}}"));
       for (int file : random.ints(0, 40).distinct().limit(random.nextInt(5)).toArray()) {
         if (random.nextInt(3) == 0) {
           live.remove("f " + file);
