@@ -209,6 +209,26 @@
         <module>interop</module>
       </modules>
     </profile>
+    <!-- The Spark connector's jar. A plain verify leaves it out, with its tests. -->
+    <profile>
+      <id>spark-jar</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <!-- That jar in a real Spark cluster: mvn verify -Pspark -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+        <module>spark/cluster-tests</module>
+      </modules>
+    </profile>
     <!-- The files to hand to others. The launcher's own build leaves them out with -Dquick. -->
     <profile>
       <id>downloads</id>

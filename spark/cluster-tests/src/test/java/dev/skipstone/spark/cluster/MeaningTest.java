@@ -1,0 +1,221 @@
+package dev.skipstone.spark.cluster;
+
+import static dev.skipstone.spark.cluster.Cluster.SPARK;
+import static dev.skipstone.spark.cluster.Cluster.sortedRows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever is pushed down means what it means in Spark, on a table of awkward values. */
+@ExtendWith(Cluster.class)
+class MeaningTest {
+  private static final String ROWS =
+      """
+      SELECT CAST(id AS INT) AS id, CAST(nullif(id % 3, 2) AS INT) AS p,
+        element_at(array(true, false, NULL), CAST(id % 3 + 1 AS INT)) AS flag,
+        CAST(id - 20 AS TINYINT) AS tiny, CAST(nullif(id, 5) * 100 AS SMALLINT) AS small, id * 3000000000 AS big,
+        CAST(element_at(array('NaN', '-0.0', '0.0', '1.1', 'Infinity', NULL, '-2'), CAST(id % 7 + 1 AS INT)) AS DOUBLE) AS d,
+        CAST(id / 10 AS FLOAT) AS f, CAST(id / 4 AS DECIMAL(9, 2)) AS price, CAST(nullif(id, 7) * -1e20 AS DECIMAL(38, 4)) AS wide,
+        element_at(array('abc', 'ABC', 'a_c', 'a%c', 'a\\nc', '', NULL, 'Xİ', '\\u212Aey', 'ΟΔΟΣ', '😀', 'Ａ', 'a\\\\c'), CAST(id % 13 + 1 AS INT)) AS s,
+        unhex(hex(id * 7)) AS bin, DATE '2023-12-20' + CAST(id AS INT) AS dt,
+        timestamp_micros(1704060000000001 + id * 3600000000) AS ts, CAST(timestamp_micros(1704060000000001 + id * 3600000000) AS TIMESTAMP_NTZ) AS ntz,
+        IF(id % 5 = 0, NULL, named_struct('a', nullif(id, 3), 'b', named_struct('c', CAST(id AS STRING), 'e', -id))) AS st,
+        IF(id % 6 = 0, NULL, array(id % 4, nullif(id % 3, 1))) AS numbers,
+        IF(id % 4 = 0, array(), array(named_struct('x', id, 'y', 'y' || id), NULL)) AS items,
+        IF(id % 8 = 0, NULL, map('k', named_struct('v', id, 'w', array('w')))) AS m
+      FROM range(0, 40, 1, 2)""";
+
+  private static final List<String> HANDLED =
+      List.of(
+          "flag",
+          "NOT flag",
+          "flag <=> false",
+          "p IS NULL",
+          "NOT (p <=> 1)",
+          "tiny < -3",
+          "small = tiny OR id = 1",
+          "small > big",
+          "100 >= small",
+          "small IN (100, 500, NULL)",
+          "NOT (small IN (100, 200))",
+          "id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 30)",
+          "NOT (id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, NULL)) OR id = 2",
+          "d = 0",
+          "d > 1e300",
+          "d < 0",
+          "d = double('NaN')",
+          "d IN (-0.0d, double('NaN'))",
+          "d >= f",
+          "f = float(0.3)",
+          "f > 1.1d",
+          "price <= 2.25",
+          "wide < -1000000000000000000000",
+          "s = ''",
+          "s > 'Ａ'",
+          "s LIKE 'a%'",
+          "NOT (s LIKE '%c')",
+          "contains(s, '_')",
+          "s LIKE '%a%c%'",
+          "bin >= X'80'",
+          "dt = DATE '2024-01-01'",
+          "year(dt) = 2023",
+          "month(ts) = 12",
+          "day(ntz) = 2",
+          "ts > TIMESTAMP '2024-01-01 00:00:00'",
+          "ntz <= TIMESTAMP_NTZ '2024-01-01 00:00:00.000001'",
+          "st IS NULL",
+          "st.a IS NULL",
+          "st.b.c = '7' OR p = 0",
+          "numbers IS NULL");
+
+  private static final List<String> LEFT_TO_SPARK =
+      List.of(
+          "s COLLATE UTF8_LCASE = 'abc'",
+          "s LIKE 'a_c'",
+          "s LIKE 'a\\\\%c'",
+          "NOT (s LIKE 'a_c')",
+          "s RLIKE '^a.c$'",
+          "lower(s) = 'key'",
+          "lower(s) IN ('abc', 'xi')",
+          "s ILIKE '%xi%'",
+          "lower(s) = 'οδος'",
+          "NOT (lower(s) = 'xi')",
+          "array_contains(numbers, 2)",
+          "NOT array_contains(numbers, 2)",
+          "id % 2 = 0",
+          "(id < 9 AND id % 2 = 0) OR id = 31",
+          "NOT (id < 9 AND id % 2 = 0)",
+          "d IN (0d, 1d, 2d, 3d, 4d, 5d, 6d, 7d, 8d, 9d, 10d, double('NaN'))",
+          "st.b = named_struct('c', '1', 'e', -1L)");
+
+  private static final Map<String, String> NO_SECOND_TEST =
+      Map.of("spark.sql.autoBroadcastJoinThreshold", "-1");
+
+  @TempDir static Path table;
+  private static Dataset<Row> ours;
+  private static Dataset<Row> theirs;
+
+  @BeforeAll
+  static void writeWithDeltaSpark() {
+    SPARK.sql(ROWS).write().format("delta").partitionBy("p").save(table.toString());
+    ours = Cluster.skipstone(table);
+    theirs = Cluster.inMemory(Cluster.delta(table));
+  }
+
+  @Test
+  void readsEveryType() {
+    assertThat(ours.schema().catalogString()).isEqualTo(theirs.schema().catalogString());
+    assertSame(rows -> rows);
+    Cluster.with(
+        NO_SECOND_TEST, () -> assertSame(rows -> rows.where("small > 700 AND s <> 'abc'")));
+  }
+
+  @Test
+  void readsOnlyTheNestedFieldsInUse() {
+    UnaryOperator<Dataset<Row>> query =
+        rows -> rows.where("st.a > 1").selectExpr("st.b.e", "items.y", "m['k'].w");
+    Cluster.with(
+        NO_SECOND_TEST,
+        () -> {
+          assertSame(query);
+          assertThat(
+                  query
+                      .apply(ours)
+                      .queryExecution()
+                      .executedPlan()
+                      .toString()
+                      .replaceAll("\\s", ""))
+              .contains(
+                  "struct<st:struct<b:struct<e:bigint>>,items:array<struct<y:string>>,m:map<string,struct<w:array<string>>>>");
+        });
+  }
+
+  @Test
+  void handlesFiltersThatMeanTheSame() {
+    Cluster.with(
+        NO_SECOND_TEST,
+        () -> {
+          assertThat(HANDLED).noneMatch(MeaningTest::isTestedBySpark);
+          assertSame(rows -> matches(rows, HANDLED));
+        });
+  }
+
+  @Test
+  void leavesOtherFiltersToSpark() {
+    Cluster.with(
+        NO_SECOND_TEST,
+        () -> {
+          assertThat(LEFT_TO_SPARK).allMatch(MeaningTest::isTestedBySpark);
+          assertSame(rows -> matches(rows, LEFT_TO_SPARK));
+        });
+  }
+
+  @Test
+  void takesDatesInTheZoneOfTheQuery() {
+    Cluster.with(
+        Map.of(
+            "spark.sql.autoBroadcastJoinThreshold",
+            "-1",
+            "spark.sql.session.timeZone",
+            "Asia/Kathmandu"),
+        () -> {
+          List<String> expected = sortedRows(matches(theirs, List.of("day(ts) = 1")));
+          assertThat(sortedRows(matches(ours, List.of("day(ts) = 1")))).isEqualTo(expected);
+          assertThat(sortedRows(matches(Cluster.skipstone(table), List.of("day(ts) = 1"))))
+              .isEqualTo(expected);
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT count(*), count(small), min(s), max(s), max(d), min(wide), max(ts), min(price), max(flag), min(st.b.e) FROM t",
+        "SELECT p, count(*), min(id), max(s) FROM t WHERE small > 900 GROUP BY p",
+        "SELECT count(*), max(id) FROM t WHERE id = 1000",
+        "SELECT count(*), max(id) FROM t WHERE s = 'abd'",
+        "SELECT p, count(*) FROM t WHERE s = 'abd' GROUP BY p",
+        "SELECT DISTINCT p FROM t",
+        "SELECT count(DISTINCT p), avg(id) FROM t"
+      })
+  void aggregatesAsSparkDoes(String sql) {
+    Cluster.with(
+        NO_SECOND_TEST,
+        () ->
+            assertSame(
+                rows -> {
+                  rows.createOrReplaceTempView("t");
+                  return SPARK.sql(sql);
+                }));
+  }
+
+  private static boolean isTestedBySpark(String filter) {
+    return ours.where(filter).queryExecution().optimizedPlan().toString().startsWith("Filter");
+  }
+
+  /** Every filter's matches, in one job. */
+  private static Dataset<Row> matches(Dataset<Row> rows, List<String> filters) {
+    return filters.stream()
+        .map(
+            filter ->
+                rows.where(filter).select(functions.lit(filter).as("filter"), functions.col("id")))
+        .reduce(Dataset::union)
+        .orElseThrow();
+  }
+
+  private static void assertSame(UnaryOperator<Dataset<Row>> query) {
+    assertThat(sortedRows(query.apply(ours)))
+        .containsExactlyElementsOf(sortedRows(query.apply(theirs)));
+  }
+}

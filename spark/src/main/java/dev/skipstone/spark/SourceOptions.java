@@ -1,0 +1,89 @@
+package dev.skipstone.spark;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.settings.Setting;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.planner.table.TableFormat;
+import dev.skipstone.planner.table.TableRef;
+import dev.skipstone.spark.read.TaskSettings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** What a reader's options and the session say: which table, and with which settings. */
+record SourceOptions(TableRef table, TaskSettings settings) {
+  private static final String SESSION_PREFIX = "spark.datasource.skipstone.";
+  private static final String PLAIN_FILES = "parquet";
+  private static final Map<String, String> SPARK_SPELLINGS =
+      Map.of("versionasof", "version", "timestampasof", "timestamp");
+
+  static SourceOptions parse(SparkSession spark, Map<String, String> given) {
+    Map<String, String> options = new HashMap<>();
+    options.put(
+        Settings.TIME_ZONE.name(),
+        DateTimeUtils.getZoneId(spark.conf().get("spark.sql.session.timeZone")).getId());
+    CollectionConverters.asJava(spark.conf().getAll())
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(SESSION_PREFIX)) {
+                options.put(canonical(key.substring(SESSION_PREFIX.length())), value);
+              }
+            });
+    given.forEach((key, value) -> options.put(canonical(key), value));
+
+    String path = options.remove("path");
+    if (path == null) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The skipstone source reads one table. Give load() its path, and combine tables with union.");
+    }
+    Map<String, String> texts = takeSettings(options);
+    HadoopS3Settings.addTo(texts, path, spark);
+    TaskSettings settings = new TaskSettings(texts);
+    Context context = settings.onDriver();
+    String location = context.storage().normalize(path);
+    String format = options.remove("format");
+    return new SourceOptions(
+        new TableRef(
+            format == null ? formatAt(location, context) : format,
+            List.of(location),
+            Map.copyOf(options)),
+        settings);
+  }
+
+  private static String canonical(String option) {
+    String name = option.toLowerCase(Locale.ROOT).replace('-', '_');
+    return SPARK_SPELLINGS.getOrDefault(name, name);
+  }
+
+  /** Leaves only the options of the table's format, which refuses those that it does not know. */
+  private static Map<String, String> takeSettings(Map<String, String> options) {
+    Map<String, String> texts = new HashMap<>();
+    for (Setting<?> setting : Settings.all()) {
+      String text = options.remove(setting.name());
+      if (text != null && setting.access() == Setting.Access.SECRET) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "%s cannot be an option, because Spark keeps options in its plans and logs. Use the store's own credential chain, or spark.hadoop.fs.s3a.access.key and secret.key.",
+            setting.name());
+      }
+      if (text != null) {
+        texts.put(setting.name(), text);
+      }
+    }
+    return texts;
+  }
+
+  /** Plain Parquet is the last resort, as every table format's folder holds such files. */
+  private static String formatAt(String location, Context context) {
+    return TableFormat.installed().stream()
+        .filter(
+            format -> !format.name().equals(PLAIN_FILES) && format.recognises(location, context))
+        .map(TableFormat::name)
+        .findFirst()
+        .orElse(PLAIN_FILES);
+  }
+}

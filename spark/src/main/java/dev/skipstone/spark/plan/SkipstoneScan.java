@@ -1,0 +1,160 @@
+package dev.skipstone.spark.plan;
+
+import dev.skipstone.io.type.ColumnPath;
+import dev.skipstone.planner.expr.Expr.Column;
+import dev.skipstone.planner.prune.ScanPlan;
+import dev.skipstone.spark.read.FunnelMetric;
+import dev.skipstone.spark.read.PieceReaderFactory;
+import dev.skipstone.spark.read.TaskSettings;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Literal;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A planned scan, which a join's keys may narrow just before it runs. */
+final class SkipstoneScan implements Batch, SupportsReportStatistics, SupportsRuntimeV2Filtering {
+  private final Selection selection;
+  private final StructType schema;
+  private final long limit;
+  private final @Nullable PushedAggregation aggregation;
+  private final TaskSettings settings;
+  private final SparkSession spark = SparkSession.active();
+
+  SkipstoneScan(
+      Selection selection,
+      StructType schema,
+      long limit,
+      @Nullable PushedAggregation aggregation,
+      TaskSettings settings) {
+    this.selection = selection;
+    this.schema = schema;
+    this.limit = limit;
+    this.aggregation = aggregation;
+    this.settings = settings;
+  }
+
+  @Override
+  public StructType readSchema() {
+    return schema;
+  }
+
+  @Override
+  public String description() {
+    return selection
+        + (limit == Long.MAX_VALUE ? "" : ", Limit: " + limit)
+        + ", ReadSchema: "
+        + schema.catalogString();
+  }
+
+  @Override
+  public Statistics estimateStatistics() {
+    long rows =
+        aggregation == null
+            ? Math.min(limit, selection.mostRows())
+            : aggregation.answered().size() + selection.files().size();
+    return Estimate.of(rows, schema);
+  }
+
+  /** Any column: statistics and indexes serve a join's keys as well as partitions do. */
+  @Override
+  public NamedReference[] filterAttributes() {
+    return aggregation != null || limit != Long.MAX_VALUE
+        ? new NamedReference[0]
+        : Arrays.stream(schema.fieldNames())
+            .map(name -> Expressions.column("`" + name.replace("`", "``") + "`"))
+            .toArray(NamedReference[]::new);
+  }
+
+  @Override
+  public void filter(Predicate[] filters) {
+    for (Predicate filter : filters) {
+      Column key =
+          filter.name().equals("IN") && filter.children()[0] instanceof NamedReference name
+              ? selection.columns().find(List.of(name.fieldNames()))
+              : null;
+      List<?> operands = Arrays.stream(filter.children()).skip(1).toList();
+      if (key != null
+          && operands.stream()
+              .allMatch(
+                  operand ->
+                      operand instanceof Literal<?> literal
+                          && SparkTypes.areAlike(key.type(), literal.dataType()))) {
+        selection.restrict(
+            key,
+            SparkTypes.setOf(
+                operands.stream().map(operand -> ((Literal<?>) operand).value()).toList(),
+                key.type()));
+      }
+    }
+  }
+
+  @Override
+  public Batch toBatch() {
+    return this;
+  }
+
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return ColumnarSupportMode.SUPPORTED;
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    List<ColumnPath> inputs =
+        aggregation == null ? selection.columns().pathsOf(schema) : aggregation.inputs();
+    ScanPlan plan =
+        new ScanPlan(inputs, selection.table().partitionColumns(), selection.files(limit));
+    return Pieces.cut(plan, aggregation == null ? List.of() : aggregation.answered(), spark)
+        .toArray(InputPartition[]::new);
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return new PieceReaderFactory(
+        schema, limit, aggregation == null ? null : aggregation.aggregates(), settings);
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return FunnelMetric.all();
+  }
+
+  @Override
+  public CustomTaskMetric[] reportDriverMetrics() {
+    return selection.metrics(limit);
+  }
+
+  /** Spark runs equal scans of a query once. It compares their run-time filters itself. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SkipstoneScan scan && identity().equals(scan.identity());
+  }
+
+  @Override
+  public int hashCode() {
+    return identity().hashCode();
+  }
+
+  private List<@Nullable Object> identity() {
+    return Arrays.asList(
+        selection.columns(),
+        selection.table().version(),
+        selection.filter(),
+        schema,
+        limit,
+        aggregation);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.skipstone.spark.plan;
+
+import dev.skipstone.planner.expr.Expr;
+import dev.skipstone.planner.table.Snapshot;
+import dev.skipstone.spark.read.TaskSettings;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
+import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.connector.SupportsPushDownCatalystFilters;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Takes what Spark pushes down, in Spark's order: filters, aggregates, a limit, and columns. */
+public final class SkipstoneScanBuilder
+    implements SupportsPushDownCatalystFilters,
+        SupportsPushDownAggregates,
+        SupportsPushDownLimit,
+        SupportsPushDownRequiredColumns {
+  /** What Spark reckons for a row that holds only a join key. */
+  private static final int NARROWEST_ROW = 12;
+
+  private final TaskSettings settings;
+  private Selection selection;
+  private StructType schema;
+  private long limit = Long.MAX_VALUE;
+  private @Nullable PushedAggregation aggregation;
+
+  public SkipstoneScanBuilder(Snapshot table, TableColumns columns, TaskSettings settings) {
+    this.settings = settings;
+    this.selection = new Selection(table, columns, Expr.Literal.TRUE, settings.onDriver());
+    this.schema = columns.schema();
+  }
+
+  /** Returns the filters that Spark must still apply. */
+  @Override
+  public Seq<Expression> pushFilters(Seq<Expression> filters) {
+    Filters translator = new Filters(selection.columns(), settings.onDriver());
+    List<Expr> pushed = new ArrayList<>();
+    List<Expression> left = new ArrayList<>();
+    for (Expression filter : CollectionConverters.asJava(filters)) {
+      Expr exact = translator.exact(filter);
+      pushed.add(exact == null ? translator.implied(filter) : exact);
+      if (exact == null) {
+        left.add(filter);
+      }
+    }
+    selection = selection.where(Expr.and(pushed));
+    return mayFilterAJoin() ? filters : CollectionConverters.asScala(left).toList();
+  }
+
+  /**
+   * Spark makes a run-time join filter only from a broadcast side in which it can see a filter. So
+   * it is left to test so few rows again, unless that would stop metadata from answering for them.
+   */
+  private boolean mayFilterAJoin() {
+    return selection.mostRows() <= SQLConf.get().autoBroadcastJoinThreshold() / NARROWEST_ROW
+        && selection.files().stream().anyMatch(file -> !file.residual().isAlways());
+  }
+
+  /** Spark only logs these; the scan's description shows the filter in our own terms. */
+  @Override
+  public Predicate[] pushedFilters() {
+    return new Predicate[0];
+  }
+
+  @Override
+  public boolean supportCompletePushDown(Aggregation wanted) {
+    return pushAggregation(wanted) && selection.files().isEmpty();
+  }
+
+  @Override
+  public boolean pushAggregation(Aggregation wanted) {
+    if (aggregation == null) {
+      aggregation = selection.summarise(wanted);
+    }
+    return aggregation != null;
+  }
+
+  @Override
+  public boolean pushLimit(int rows) {
+    if (aggregation == null) {
+      limit = rows;
+    }
+    return aggregation == null;
+  }
+
+  @Override
+  public void pruneColumns(StructType wanted) {
+    schema = wanted;
+  }
+
+  @Override
+  public Scan build() {
+    if (aggregation == null) {
+      return new SkipstoneScan(selection, schema, limit, null, settings);
+    }
+    return selection.files().isEmpty()
+        ? new AnsweredScan(aggregation, selection.toString())
+        : new SkipstoneScan(selection, aggregation.schema(), limit, aggregation, settings);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.skipstone.spark.read;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.settings.Settings;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+
+/** Settings in a form that can travel to executors. It never prints them: some may be secret. */
+public final class TaskSettings implements Serializable {
+  private static final long KILL_CHECK_MILLIS = 200;
+
+  private final Map<String, String> texts;
+
+  public TaskSettings(Map<String, String> texts) {
+    this.texts = Map.copyOf(texts);
+  }
+
+  public Context onDriver() {
+    return new Context(over(Settings.defaults()));
+  }
+
+  /** For the running task: one core, that core's share of memory, and cancelled if it is killed. */
+  public Context inTask() {
+    int cores =
+        SparkEnv.get()
+            .conf()
+            .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    long memory = Runtime.getRuntime().maxMemory() / 2 / cores;
+    Settings share =
+        Settings.defaults().with(Settings.MEMORY_LIMIT.name(), (1 + (memory >> 20)) + "MB");
+    Context context = new Context(over(share).with(Settings.THREADS.name(), "1"));
+    cancelWhenKilled(context, TaskContext.get());
+    return context;
+  }
+
+  private Settings over(Settings defaults) {
+    Settings settings = defaults;
+    for (Map.Entry<String, String> text : texts.entrySet()) {
+      settings = settings.with(text.getKey(), text.getValue());
+    }
+    return settings;
+  }
+
+  /** Spark has no listener for a kill, and by default does not interrupt the task's thread. */
+  private static void cancelWhenKilled(Context context, TaskContext task) {
+    if (task.isInterrupted()) {
+      context.cancel("Spark killed the task.");
+    } else if (!task.isCompleted()) {
+      CompletableFuture.delayedExecutor(KILL_CHECK_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(() -> cancelWhenKilled(context, task));
+    }
+  }
+}
