@@ -116,6 +116,25 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Not left to the assembly, which may resolve other versions than the manifest names. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>gather-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/skipstone/lib</outputDirectory>
+              <!-- As in the manifest's class path. The group keeps two jars named core apart. -->
+              <prependGroupId>true</prependGroupId>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>

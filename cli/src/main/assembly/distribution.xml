@@ -35,12 +35,4 @@
       <destName>skipstone-cli.jar</destName>
     </file>
   </files>
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-      <!-- As in the manifest's class path. The group keeps two jars named core apart. -->
-      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.jar</outputFileNameMapping>
-    </dependencySet>
-  </dependencySets>
 </assembly>
