@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-iceberg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipstone</groupId>
       <artifactId>skipstone-sigma</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
