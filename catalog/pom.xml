@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>skipstone-catalog</artifactId>
-  <description>Tables by name from the AWS Glue Data Catalog.</description>
+  <description>Tables by name from AWS Glue, Iceberg REST catalogs and Unity Catalog.</description>
 
   <dependencies>
     <dependency>

@@ -119,5 +119,32 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Iceberg's own REST catalog server. -->
+    <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-catalog</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-catalog</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.16</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -4,12 +4,15 @@ import dev.skipstone.io.memory.Cacheable;
 import dev.skipstone.io.memory.MemoryBudget;
 import dev.skipstone.io.memory.MetadataCache;
 import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.storage.Grant;
 import dev.skipstone.io.storage.IoCounters;
 import dev.skipstone.io.storage.Storage;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -38,6 +41,7 @@ public final class Context {
   /** The state that all parts of a statement have in common. */
   private static final class Run {
     final Instant started = Instant.now();
+    final Map<String, Grant> grants = new ConcurrentHashMap<>();
     final AtomicLong workPlanned = new AtomicLong();
     final AtomicLong workDone = new AtomicLong();
     final Set<String> warnings = new CopyOnWriteArraySet<>();
@@ -91,6 +95,31 @@ public final class Context {
     return trial == null
         ? question.apply(this)
         : trial.expectations.expect(key, expected, question);
+  }
+
+  /** Has all parts of the statement use a catalog's credentials for the files below a location. */
+  public void grant(String location, Grant grant) {
+    run.grants.put(location.endsWith("/") ? location : location + "/", grant);
+  }
+
+  /** The grant for the nearest location around a path, or null if there is none. */
+  public @Nullable Grant grantFor(String path) {
+    String nearest = "";
+    for (String location : run.grants.keySet()) {
+      if (location.length() > nearest.length() && (path + "/").startsWith(location)) {
+        nearest = location;
+      }
+    }
+    return run.grants.get(nearest);
+  }
+
+  /** The same statement, with some settings replaced. */
+  public Context with(Map<String, String> changes) {
+    Settings changed = settings;
+    for (Map.Entry<String, String> change : changes.entrySet()) {
+      changed = changed.with(change.getKey(), change.getValue());
+    }
+    return new Context(changed, memory, io, run, trial);
   }
 
   public static Context withDefaults() {

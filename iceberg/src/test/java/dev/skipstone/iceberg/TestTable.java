@@ -1,5 +1,8 @@
 package dev.skipstone.iceberg;
 
+import dev.skipstone.io.Context;
+import dev.skipstone.io.s3.S3Server;
+import dev.skipstone.io.storage.Storage;
 import dev.skipstone.io.type.Bytes;
 import dev.skipstone.io.type.Timestamps;
 import java.io.IOException;
@@ -19,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseMetastoreTableOperations;
@@ -40,6 +44,7 @@ import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -53,12 +58,12 @@ import org.apache.iceberg.util.ByteBuffers;
  * engine's values.
  */
 public final class TestTable {
-  private final Path root;
+  private final String root;
   private final Operations operations = new Operations();
   private final Table table;
 
   /** Iceberg's local files. */
-  public static final class LocalFiles implements FileIO {
+  private static final class LocalFiles implements FileIO {
     @Override
     public InputFile newInputFile(String path) {
       return org.apache.iceberg.Files.localInput(path);
@@ -78,6 +83,7 @@ public final class TestTable {
   /** A catalog of one table. */
   private static final class Operations extends BaseMetastoreTableOperations {
     private String current;
+    private FileIO io;
 
     @Override
     protected String tableName() {
@@ -86,7 +92,7 @@ public final class TestTable {
 
     @Override
     public FileIO io() {
-      return new LocalFiles();
+      return io;
     }
 
     @Override
@@ -102,13 +108,57 @@ public final class TestTable {
 
   /** {@code properties} alternate names and values. */
   public TestTable(Path root, int format, Schema schema, PartitionSpec spec, String... properties) {
+    this(root.toString(), new LocalFiles(), format, schema, spec, properties);
+  }
+
+  private TestTable(
+      String root, FileIO io, int format, Schema schema, PartitionSpec spec, String... properties) {
+    operations.io = io;
     Map<String, String> all = new HashMap<>(Map.of("format-version", Integer.toString(format)));
     for (int i = 0; i < properties.length; i += 2) {
       all.put(properties[i], properties[i + 1]);
     }
     this.root = root;
-    operations.commit(null, TableMetadata.newTableMetadata(schema, spec, root.toString(), all));
+    operations.commit(null, TableMetadata.newTableMetadata(schema, spec, root, all));
     this.table = new BaseTable(operations, "test");
+  }
+
+  /**
+   * A table in the test server's S3, with the ids 1 and 3 left of three rows. An {@code
+   * InMemoryCatalog} can register it.
+   */
+  public static TestTable onS3() {
+    List<String> written = new CopyOnWriteArrayList<>();
+    FileIO memory =
+        new InMemoryFileIO() {
+          @Override
+          public OutputFile newOutputFile(String location) {
+            written.add(location);
+            return super.newOutputFile(location);
+          }
+        };
+    TestTable table =
+        new TestTable(
+            "s3://" + S3Server.newBucket() + "/t",
+            memory,
+            3,
+            IcebergTestBase.SIMPLE,
+            PartitionSpec.builderFor(IcebergTestBase.SIMPLE).identity("name").build());
+    table.commit(
+        List.of(),
+        table.positionDeletes(
+            table.append(List.of(row(1, "a b/c"), row(2, "a b/c"), row(3, "d"))).subList(0, 1), 1));
+    Storage storage = new Context(S3Server.settings(S3Server.options(S3Server.PORT))).storage();
+    for (String path : written) {
+      try (var in = memory.newInputFile(path).newStream();
+          var out = storage.create(path, true)) {
+        in.transferTo(out);
+        out.commit();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return table;
   }
 
   public Table table() {

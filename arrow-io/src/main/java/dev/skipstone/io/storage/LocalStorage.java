@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,13 +71,18 @@ final class LocalStorage implements Storage {
 
   @Override
   public List<FileInfo> list(String directory, String from) {
+    return listNamed(directory, name -> name.compareTo(from) >= 0);
+  }
+
+  @Override
+  public List<FileInfo> listNamed(String directory, Predicate<String> isWanted) {
     Path folder = toPath(directory);
     if (isNoDirectory(folder)) {
       return List.of();
     }
     try (DirectoryStream<Path> entries =
         Files.newDirectoryStream(
-            folder, entry -> String.valueOf(entry.getFileName()).compareTo(from) >= 0)) {
+            folder, entry -> isWanted.test(String.valueOf(entry.getFileName())))) {
       return describeAll(entries.iterator());
     } catch (IOException e) {
       throw failure("list", directory, e);

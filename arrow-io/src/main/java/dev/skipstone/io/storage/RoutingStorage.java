@@ -7,7 +7,9 @@ import dev.skipstone.io.settings.Settings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each path to the store of its scheme, after checking the connection's confinement. */
@@ -15,7 +17,10 @@ final class RoutingStorage implements Storage {
   private final Settings settings;
   private final Context context;
   private final LocalStorage local;
-  private final Map<String, Storage> remote = new ConcurrentHashMap<>();
+
+  /** By scheme, and by the settings that a grant replaces. */
+  private final Map<Map.Entry<String, Map<String, String>>, Storage> remote =
+      new ConcurrentHashMap<>();
 
   RoutingStorage(Context context) {
     this.settings = context.settings();
@@ -35,7 +40,8 @@ final class RoutingStorage implements Storage {
 
   @Override
   public Object cacheScope(String path) {
-    Object store = readable(path).cacheScope(path);
+    Object own = readable(path).cacheScope(path);
+    Object store = Objects.requireNonNullElse(context.grantFor(path), own);
     // An entry may draw on more files than the one at the path, as a snapshot does on sidecars.
     List<String> roots = settings.get(Settings.ALLOWED_ROOTS);
     return roots.isEmpty() ? store : List.of(store, roots);
@@ -49,6 +55,11 @@ final class RoutingStorage implements Storage {
   @Override
   public List<FileInfo> list(String directory, String from) {
     return confined(directory, readable(directory).list(directory, from));
+  }
+
+  @Override
+  public List<FileInfo> listNamed(String directory, Predicate<String> isWanted) {
+    return confined(directory, readable(directory).listNamed(directory, isWanted));
   }
 
   @Override
@@ -141,9 +152,11 @@ final class RoutingStorage implements Storage {
     if (end < 0 || path.startsWith("file:")) {
       return local;
     }
+    String scheme = path.substring(0, end).toLowerCase(Locale.ROOT);
+    Grant grant = context.grantFor(path);
     return remote.computeIfAbsent(
-        path.substring(0, end).toLowerCase(Locale.ROOT),
-        scheme ->
+        Map.entry(scheme, grant == null ? Map.of() : grant.settings(context)),
+        key ->
             StorageProvider.installed().stream()
                 .filter(provider -> provider.schemes().contains(scheme))
                 .findFirst()
@@ -152,6 +165,6 @@ final class RoutingStorage implements Storage {
                         ErrorCode.UNSUPPORTED.error(
                             "Cannot open a %s:// path: no store on the class path serves that scheme. Check the spelling, or add the store's module.",
                             scheme))
-                .open(context));
+                .open(grant == null ? context : context.with(key.getValue())));
   }
 }

@@ -3,6 +3,7 @@ package dev.skipstone.io.storage;
 import dev.skipstone.io.Context;
 import dev.skipstone.io.SkipstoneException;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,11 @@ public interface Storage {
 
   /** The files directly in a directory whose names are at or after {@code from}, sorted. */
   List<FileInfo> list(String directory, String from);
+
+  /** The files directly in a directory whose names pass a test, sorted. */
+  default List<FileInfo> listNamed(String directory, Predicate<String> isWanted) {
+    return list(directory, "").stream().filter(file -> isWanted.test(file.name())).toList();
+  }
 
   /** All files below a directory, sorted. Like {@link #list}, empty if it does not exist. */
   List<FileInfo> walk(String directory);

@@ -2,7 +2,6 @@ package dev.skipstone.iceberg.metadata;
 
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.Storage;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The names of metadata files. Nothing here loads Iceberg's library. */
@@ -22,13 +21,7 @@ public final class MetadataFiles {
 
   /** The numbered metadata files of the table in a directory. */
   static List<FileInfo> below(String root, Storage storage) {
-    List<FileInfo> files = new ArrayList<>();
-    for (FileInfo file : storage.list(root + "/metadata", "")) {
-      if (isMetadata(file.path()) && numberOf(file.name()) >= 0) {
-        files.add(file);
-      }
-    }
-    return files;
+    return storage.listNamed(root + "/metadata", name -> isMetadata(name) && numberOf(name) >= 0);
   }
 
   /** The 7 of {@code v7.metadata.json} or {@code 00007-UUID.metadata.json}; else -1. */

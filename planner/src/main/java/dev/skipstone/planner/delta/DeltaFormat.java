@@ -43,13 +43,18 @@ public final class DeltaFormat implements TableFormat {
     if (changes != null && table.locations().size() == 1) {
       return ChangeFeed.reopen(new DeltaLog(table.locations().get(0), context), changes);
     }
-    table.requireOptionsAmong(List.of("version", "timestamp"), function());
+    RatifiedCommits catalog = RatifiedCommits.of(table);
+    table.requireOptionsAmong(
+        catalog == null
+            ? List.of("version", "timestamp")
+            : List.of("version", "timestamp", RatifiedCommits.OPTION),
+        function());
     if (table.locations().size() != 1) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "delta_scan takes one path, but was given %d. Combine tables with UNION ALL.",
           table.locations().size());
     }
-    DeltaLog log = new DeltaLog(table.locations().get(0), context);
+    DeltaLog log = new DeltaLog(table.locations().get(0), catalog, context);
     String version = table.options().get("version");
     String timestamp = table.options().get("timestamp");
     if (version != null && timestamp != null) {

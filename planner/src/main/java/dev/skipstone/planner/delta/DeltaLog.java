@@ -32,6 +32,7 @@ final class DeltaLog {
   private final String root;
   private final String folder;
   private final Context context;
+  private final @Nullable RatifiedCommits catalog;
 
   /**
    * The files that make up one version.
@@ -42,6 +43,12 @@ final class DeltaLog {
   record Segment(List<FileInfo> checkpoint, List<FileInfo> commits, FileInfo last) {}
 
   DeltaLog(String location, Context context) {
+    this(location, null, context);
+  }
+
+  /** Of a catalog-managed table, only the commits that its {@code catalog} has ratified count. */
+  DeltaLog(String location, @Nullable RatifiedCommits catalog, Context context) {
+    this.catalog = catalog;
     this.root = context.storage().normalize(location);
     this.folder = root + "/_delta_log";
     this.context = context;
@@ -68,6 +75,10 @@ final class DeltaLog {
     return context;
   }
 
+  @Nullable RatifiedCommits catalog() {
+    return catalog;
+  }
+
   boolean exists() {
     return commit(0) != null
         || context.storage().find(folder + "/_last_checkpoint") != null
@@ -75,6 +86,9 @@ final class DeltaLog {
   }
 
   @Nullable FileInfo commit(long version) {
+    if (catalog != null && version > catalog.published()) {
+      return version > catalog.latest() ? null : catalog.stagedCommit(version, folder);
+    }
     return context.storage().find(folder + "/" + commitName(version));
   }
 
@@ -88,6 +102,14 @@ final class DeltaLog {
           && name.startsWith("00")
           && name.chars().limit(VERSION_DIGITS).allMatch(digit -> digit >= '0' && digit <= '9')) {
         commits.add(file);
+      }
+    }
+    if (catalog != null) {
+      commits.removeIf(commit -> versionOf(commit) > catalog.published());
+      for (long next = Math.max(version, catalog.published() + 1);
+          next <= catalog.latest();
+          next++) {
+        commits.add(catalog.stagedCommit(next, folder));
       }
     }
     return commits;

@@ -33,7 +33,7 @@ record DeltaProtocol(
         Json.textList(action, "readerFeatures"), Json.textList(action, "writerFeatures"));
   }
 
-  void requireReadable(String root) {
+  void requireReadable(String root, boolean isThroughCatalog) {
     if (readerVersion < 1 || readerVersion > MAX_READER_VERSION) {
       throw ErrorCode.UNSUPPORTED.error(
           "The Delta table %s needs reader version %d, and Skipstone reads versions 1 to %d. Query it with the engine that wrote it.",
@@ -41,6 +41,11 @@ record DeltaProtocol(
     }
     List<String> unknown = new ArrayList<>(readerFeatures);
     unknown.removeAll(READABLE);
+    if (unknown.remove("catalogManaged") && !isThroughCatalog) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "The Delta table %s uses the table feature catalogManaged, so only its catalog knows its latest commits. ATTACH the catalog, and query the table by its name there.",
+          root);
+    }
     if (!unknown.isEmpty()) {
       throw ErrorCode.UNSUPPORTED.error(
           "The Delta table %s uses the table feature %s, which Skipstone does not read. Drop the feature, or query the table with the engine that wrote it.",

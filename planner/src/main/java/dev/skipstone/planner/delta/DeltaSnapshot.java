@@ -7,12 +7,14 @@ import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableRef;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a Delta table.
  *
  * @param commit the version's commit file, by which a cached snapshot is known to be still true
  * @param clustering the stored names that lead to each clustering column
+ * @param catalog null unless the table is read through the catalog that manages it
  */
 record DeltaSnapshot(
     String location,
@@ -20,12 +22,22 @@ record DeltaSnapshot(
     DeltaProtocol protocol,
     DeltaMetadata metadata,
     List<List<String>> clustering,
-    ColumnarFileIndex files)
+    ColumnarFileIndex files,
+    @Nullable RatifiedCommits catalog)
     implements Snapshot {
+  DeltaSnapshot ratifiedBy(RatifiedCommits commits) {
+    return new DeltaSnapshot(location, commit, protocol, metadata, clustering, files, commits);
+  }
+
   @Override
   public TableRef ref() {
+    String number = Long.toString(version());
     return new TableRef(
-        DeltaFormat.NAME, List.of(location), Map.of("version", Long.toString(version())));
+        DeltaFormat.NAME,
+        List.of(location),
+        catalog == null
+            ? Map.of("version", number)
+            : Map.of("version", number, RatifiedCommits.OPTION, catalog.toText()));
   }
 
   @Override

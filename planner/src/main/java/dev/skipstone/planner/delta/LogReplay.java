@@ -146,7 +146,7 @@ final class LogReplay {
   private DeltaSnapshot finish(FileInfo commit) {
     DeltaProtocol demands =
         protocol != null ? DeltaProtocol.of(protocol) : requireBase("protocol").protocol();
-    demands.requireReadable(log.root());
+    demands.requireReadable(log.root(), log.catalog() != null);
     DeltaMetadata table =
         metadata != null
             ? DeltaMetadata.of(metadata, demands, log.root())
@@ -157,7 +157,8 @@ final class LogReplay {
         demands,
         table,
         clustering,
-        files.build(table.partitioning(), statistics.build()));
+        files.build(table.partitioning(), statistics.build()),
+        log.catalog());
   }
 
   private DeltaSnapshot requireBase(String missing) {

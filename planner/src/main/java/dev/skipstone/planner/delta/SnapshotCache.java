@@ -31,6 +31,10 @@ final class SnapshotCache {
   private SnapshotCache() {}
 
   static DeltaSnapshot latest(DeltaLog log) {
+    RatifiedCommits catalog = log.catalog();
+    if (catalog != null) {
+      return ratified(log, catalog, catalog.latest());
+    }
     while (true) {
       Entry cached = find(log, log.root());
       List<FileInfo> commits = cached == null ? null : log.commitsAfter(cached.snapshot().commit());
@@ -76,7 +80,46 @@ final class SnapshotCache {
     return null;
   }
 
+  /** What a catalog has ratified never changes, so a version's number is enough to know it by. */
+  private static DeltaSnapshot ratified(DeltaLog log, RatifiedCommits catalog, long version) {
+    List<Object> key =
+        List.of(log.root(), catalog.table(), version == catalog.latest() ? "latest" : version);
+    Entry cached = find(log, key);
+    DeltaSnapshot known =
+        cached == null
+                || cached.snapshot().version() > version
+                || cached.snapshot().files().isFragmented()
+            ? null
+            : cached.snapshot();
+    List<FileInfo> commits =
+        known == null ? List.of() : commitsBetween(log, known.version(), version);
+    if (known == null
+        || commits.size() != version - known.version()
+        || commits.size() > MAX_COMMITS_TO_APPLY) {
+      if (log.commit(version) == null) {
+        throw log.noSuchVersion(version);
+      }
+      known = LogReplay.load(log, log.segment(Optional.of(Math.min(version, catalog.published()))));
+      commits = commitsBetween(log, known.version(), version);
+    }
+    return keep(
+            log, key, cached, commits.isEmpty() ? known : LogReplay.advance(log, known, commits))
+        .ratifiedBy(catalog);
+  }
+
+  private static List<FileInfo> commitsBetween(DeltaLog log, long after, long last) {
+    return after == last
+        ? List.of()
+        : log.commitsFrom(after + 1).stream()
+            .filter(commit -> DeltaLog.versionOf(commit) <= last)
+            .toList();
+  }
+
   static DeltaSnapshot at(DeltaLog log, long version) {
+    RatifiedCommits catalog = log.catalog();
+    if (catalog != null) {
+      return ratified(log, catalog, version);
+    }
     FileInfo commit = log.commit(version);
     if (commit == null) {
       throw log.noSuchVersion(version);

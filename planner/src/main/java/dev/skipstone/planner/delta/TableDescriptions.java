@@ -76,12 +76,13 @@ public final class TableDescriptions {
                       .toList())
           .toList();
     }
-    if (!(table instanceof DeltaSnapshot)) {
+    if (!(table instanceof DeltaSnapshot delta)) {
       throw ErrorCode.UNSUPPORTED.error(
           "%s is a %s table, which has no history. Try DESCRIBE DETAIL.",
           table.location(), table.ref().format());
     }
-    CommitTimes times = new CommitTimes(new DeltaLog(table.location(), context), table);
+    CommitTimes times =
+        new CommitTimes(new DeltaLog(table.location(), delta.catalog(), context), table);
     List<FileInfo> commits = new ArrayList<>(times.commits());
     Collections.reverse(commits);
     commits = commits.subList(0, (int) Math.min(limit, commits.size()));

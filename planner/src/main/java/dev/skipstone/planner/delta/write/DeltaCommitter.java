@@ -9,6 +9,7 @@ import dev.skipstone.planner.commit.Committer;
 import dev.skipstone.planner.commit.Operation;
 import dev.skipstone.planner.commit.TableDefinition;
 import dev.skipstone.planner.commit.Transaction;
+import dev.skipstone.planner.delta.RatifiedCommits;
 import dev.skipstone.planner.delta.StorageEngine;
 import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableFormat;
@@ -35,6 +36,11 @@ public final class DeltaCommitter implements Committer {
 
   @Override
   public Transaction change(Snapshot table, Operation operation, Context context) {
+    if (RatifiedCommits.of(table.ref()) != null) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot write to %s: it has the table feature catalogManaged, and Skipstone does not commit through a catalog. Write to it with another engine.",
+          table.location());
+    }
     SnapshotImpl base = load(table.location(), table.version(), context);
     return new DeltaTransaction(
         table.location(),

@@ -1,0 +1,26 @@
+package dev.skipstone.catalog.http;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** A secret that runs out, and is due for renewal once only a margin of its life is left. */
+public final class Expiring<T> {
+  private static final Duration MARGIN = Duration.ofMinutes(5);
+
+  private final T value;
+  private final Instant due;
+
+  public Expiring(T value, Instant expiry) {
+    Duration half = Duration.between(Instant.now(), expiry).dividedBy(2);
+    this.value = value;
+    this.due = expiry.minus(half.compareTo(MARGIN) < 0 ? half : MARGIN);
+  }
+
+  T value() {
+    return value;
+  }
+
+  boolean isDue() {
+    return !Instant.now().isBefore(due);
+  }
+}

@@ -1,0 +1,228 @@
+package dev.skipstone.catalog.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.ValueText;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog's HTTP interface, as one {@code ATTACH} describes it. Thread-safe. */
+public final class Service {
+  private static final int MOST_PAGES = 100_000;
+
+  private final String root;
+  private final boolean isLocal;
+  private final boolean vends;
+  private final Login login;
+  private final Map<String, String> headers;
+
+  /** The options of every such catalog, and then a kind's own. */
+  public static List<String> optionsWith(String own) {
+    return Stream.concat(Login.OPTIONS.stream(), Stream.of("allow_http", "vended_credentials", own))
+        .toList();
+  }
+
+  /**
+   * Makes no request.
+   *
+   * @param address the kind of catalog, a colon and a URL
+   * @param tokenPath where tokens come from below that URL, unless an option says otherwise
+   * @param vendingHeaders what asks for vended credentials
+   */
+  public Service(
+      String address,
+      Map<String, String> options,
+      String tokenPath,
+      String scope,
+      Map<String, String> vendingHeaders) {
+    boolean allowsHttp = flag(options, "allow_http", false);
+    URI url =
+        checked(address.substring(address.indexOf(':') + 1).replaceFirst("/+$", ""), allowsHttp);
+    this.root = url.toString();
+    this.isLocal = isLoopback(url);
+    this.vends = flag(options, "vended_credentials", true);
+    this.login =
+        new Login(
+            options,
+            () -> checked(options.getOrDefault("oauth2_server_uri", url + tokenPath), allowsHttp),
+            scope);
+    this.headers = vends ? vendingHeaders : Map.of();
+  }
+
+  public String root() {
+    return root;
+  }
+
+  /** Whether to read tables with the catalog's credentials, where it has any. */
+  public boolean vends() {
+    return vends;
+  }
+
+  /** One segment of a path, or one value of a query. */
+  public static String escape(String text) {
+    String escaped = URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    return escaped.matches("\\.+") ? escaped.replace(".", "%2E") : escaped;
+  }
+
+  /** Null if there is no such thing. */
+  public @Nullable JsonNode find(String path, Context context) {
+    return send("GET", path, null, context);
+  }
+
+  /** A request that changes nothing, for something that must exist. */
+  public JsonNode call(
+      String method, String path, @Nullable Map<String, Object> body, Context context) {
+    JsonNode answer = send(method, path, body, context);
+    if (answer == null) {
+      throw ErrorCode.NOT_FOUND.error(
+          "The catalog has nothing at %s%s. Check the address and the options of ATTACH.",
+          root, path.replaceFirst("\\?.*", ""));
+    }
+    return answer;
+  }
+
+  /**
+   * The items of all pages of a listing; none if what it lists is gone.
+   *
+   * @param path ends with the name of the parameter that takes a page's token
+   */
+  public List<JsonNode> list(String path, String items, String nextToken, Context context) {
+    List<JsonNode> all = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    String token = "";
+    do {
+      if (!seen.add(token) || seen.size() > MOST_PAGES) {
+        throw ErrorCode.IO.error(
+            "The listing at %s%s does not end. Report it to whoever runs the catalog.",
+            root, path.replaceFirst("\\?.*", ""));
+      }
+      JsonNode page = find(path + "=" + escape(token), context);
+      if (page == null) {
+        return List.of();
+      }
+      page.path(items).forEach(all::add);
+      token = page.path(nextToken).asText("");
+    } while (!token.isEmpty());
+    return all;
+  }
+
+  /** A table's location, which only a catalog on this machine may place on this machine's disk. */
+  public String location(JsonNode given, String table) {
+    String location = given.asText("");
+    if (location.isEmpty() || !(isLocal || location.matches("(?s)(?!(?i)file:)\\w+://.+"))) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot read %s of the catalog %s: its location '%s' is in no object store. If you trust that path, query it directly.",
+          table, root, location);
+    }
+    return location;
+  }
+
+  private @Nullable JsonNode send(
+      String method, String path, @Nullable Map<String, Object> body, Context context) {
+    URI uri = URI.create(root + path);
+    for (boolean isRepeat = false; ; isRepeat = true) {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(uri)
+              .header("Accept", "application/json")
+              .header("User-Agent", "skipstone");
+      headers.forEach(request::header);
+      String token = login.token(context);
+      if (token != null) {
+        request.header("Authorization", "Bearer " + token);
+      }
+      if (body != null) {
+        request
+            .header("Content-Type", "application/json")
+            .method(
+                method,
+                HttpRequest.BodyPublishers.ofString(Transport.JSON.valueToTree(body).toString()));
+      }
+      Transport.Answer answer = Transport.send(request.build(), context);
+      if (answer.status() == 404) {
+        return null;
+      }
+      if (answer.status() == 200 && answer.body().isObject()) {
+        return answer.body();
+      }
+      if (isRepeat || !isUnauthenticated(answer.status()) || !login.forget()) {
+        throw failure(uri, answer, token);
+      }
+    }
+  }
+
+  private static boolean isUnauthenticated(int status) {
+    return status == 401 || status == 419; // Iceberg's code for a token that has run out.
+  }
+
+  private SkipstoneException failure(URI uri, Transport.Answer answer, @Nullable String token) {
+    int status = answer.status();
+    String said =
+        login
+            .withoutSecrets(
+                answer
+                    .body()
+                    .path("error")
+                    .path("message")
+                    .asText(answer.body().path("message").asText("")),
+                token)
+            .replaceFirst("(?s)(?<=.{300}).+", "…");
+    return (isUnauthenticated(status) || status == 403 ? ErrorCode.ACCESS_DENIED : ErrorCode.IO)
+        .error(
+            "%s answered HTTP %d%s. %s",
+            Transport.withoutQuery(uri),
+            status,
+            said.isEmpty() ? "" : ": " + said,
+            isUnauthenticated(status)
+                ? "The token is missing, wrong or expired: DETACH, and ATTACH with a valid one."
+                : status == 403
+                    ? "Ask for access to it."
+                    : status >= 500 || status == 429
+                        ? "Try again later."
+                        : "Check the address and the options of ATTACH.");
+  }
+
+  private static URI checked(String text, boolean allowsHttp) {
+    URI url;
+    try {
+      url = new URI(text);
+    } catch (URISyntaxException e) {
+      url = URI.create("");
+    }
+    if (url.getHost() == null || url.getPort() > 65_535 || !text.matches("https?://[^@?#]+")) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "A catalog's address needs a URL such as https://catalog.example/api, with no credentials or query in it. Give those as options.");
+    }
+    if (url.getScheme().equals("http") && !allowsHttp && !isLoopback(url)) {
+      throw ErrorCode.ACCESS_DENIED.error(
+          "Tokens and credentials would travel unencrypted to and from %s. Use https, or give ALLOW_HTTP 'true'.",
+          url);
+    }
+    return url;
+  }
+
+  private static boolean isLoopback(URI url) {
+    return url.getHost().matches("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+  }
+
+  private static boolean flag(Map<String, String> options, String name, boolean otherwise) {
+    String text = options.get(name);
+    return text == null
+        ? otherwise
+        : ValueText.parse(text, DataType.Primitive.BOOLEAN, ZoneOffset.UTC).equals(1L);
+  }
+}

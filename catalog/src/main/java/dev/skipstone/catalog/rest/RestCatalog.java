@@ -1,0 +1,230 @@
+package dev.skipstone.catalog.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.skipstone.catalog.http.Expiring;
+import dev.skipstone.catalog.http.Leases;
+import dev.skipstone.catalog.http.Service;
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.remote.IoThreads;
+import dev.skipstone.planner.catalog.ExternalCatalog;
+import dev.skipstone.planner.table.TableRef;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a REST catalog, each named by the levels of its namespace and its own name. */
+final class RestCatalog implements ExternalCatalog {
+  private static final String FORMAT = "iceberg";
+  private static final String PAGE = "pageSize=1000&pageToken";
+  private static final int DEEPEST_NAMESPACE = 16;
+
+  private final Service service;
+  private final JsonNode config;
+  private final String namespaces;
+  private final String separator;
+  private final Leases leases = new Leases();
+
+  RestCatalog(Service service, @Nullable String warehouse, Context context) {
+    JsonNode answer =
+        service.call(
+            "GET",
+            "/v1/config" + (warehouse == null ? "" : "?warehouse=" + Service.escape(warehouse)),
+            null,
+            context);
+    this.service = service;
+    this.config = merged(answer.path("defaults"), answer.path("overrides"));
+    // Both come escaped. An override of the address itself is not followed: the token is for this
+    // one.
+    String prefix = config.path("prefix").asText("");
+    this.separator = config.path("namespace-separator").asText("%1F");
+    if (!(prefix + "/" + separator).matches("(?:[\\w.~:@=,/-]|%\\p{XDigit}{2})*+")) {
+      throw ErrorCode.IO.error(
+          "The catalog %s gives a prefix or separator that cannot be part of a URL. Check that it is an Iceberg REST catalog.",
+          service.root());
+    }
+    this.namespaces = "/v1/" + (prefix.isEmpty() ? "" : prefix + "/") + "namespaces";
+  }
+
+  @Override
+  public List<Listed> tables(Context context) {
+    List<Listed> tables = new ArrayList<>();
+    List<List<String>> level = children(List.of(), context);
+    for (int depth = 0; depth < DEEPEST_NAMESPACE && !level.isEmpty(); depth++) {
+      IoThreads.map(level, namespace -> tablesOf(namespace, context), context).stream()
+          .flatMap(List::stream)
+          .forEach(
+              name ->
+                  tables.add(new Listed(name, TableRef.of(FORMAT, service.root() + pathOf(name)))));
+      level =
+          IoThreads.map(level, namespace -> children(namespace, context), context).stream()
+              .flatMap(List::stream)
+              .toList();
+    }
+    return tables;
+  }
+
+  @Override
+  public @Nullable Found find(List<String> name, Context context) {
+    if (name.size() < 2) {
+      return null;
+    }
+    Found exact = load(name, context);
+    List<String> stored = exact == null ? inAnyCase(name, context) : null;
+    return stored == null ? exact : load(stored, context);
+  }
+
+  private @Nullable Found load(List<String> name, Context context) {
+    String path = pathOf(name) + "?snapshots=refs";
+    JsonNode table = service.find(path, context);
+    if (table == null) {
+      return null;
+    }
+    String dotted = String.join(".", name);
+    if (merged(config, table.path("config"))
+        .path("scan-planning-mode")
+        .asText("")
+        .equalsIgnoreCase("server")) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "Cannot read %s: its catalog demands server-side scan planning, which Skipstone does not do. Use another engine for this table.",
+          dotted);
+    }
+    String file = service.location(table.path("metadata-location"), dotted);
+    JsonNode metadata = table.path("metadata");
+    for (String place :
+        new HashSet<>(
+            List.of(
+                metadata.path("location").asText(""),
+                file.substring(0, file.lastIndexOf('/') + 1),
+                metadata.path("properties").path("write.data.path").asText("")))) {
+      Expiring<Map<String, String>> offered =
+          service.vends() && Leases.isOnS3(place) ? credentials(table, place) : null;
+      // Folders within the table share its lease.
+      if (offered != null && !place.startsWith(metadata.path("location").asText("") + "/")) {
+        leases.lend(
+            metadata.path("table-uuid").asText(dotted),
+            place,
+            offered,
+            asking -> renewed(path, place, asking),
+            context);
+      }
+    }
+    return new Pointer(TableRef.of(FORMAT, file));
+  }
+
+  private Expiring<Map<String, String>> renewed(String path, String place, Context context) {
+    Expiring<Map<String, String>> fresh =
+        credentials(service.call("GET", path, null, context), place);
+    if (fresh == null) {
+      throw ErrorCode.ACCESS_DENIED.error(
+          "The catalog %s no longer gives credentials for %s. Ask for access, and run the query again.",
+          service.root(), place);
+    }
+    return fresh;
+  }
+
+  /**
+   * The credential with the longest prefix of the place goes before what the table's config has.
+   */
+  private @Nullable Expiring<Map<String, String>> credentials(JsonNode table, String place) {
+    JsonNode best =
+        table
+            .path("storage-credentials")
+            .valueStream()
+            .filter(one -> (place + "/").startsWith(one.path("prefix").asText("")))
+            .max(Comparator.comparingInt(one -> one.path("prefix").asText("").length()))
+            .orElse(table);
+    JsonNode all = merged(config, table.path("config"), best.path("config"));
+    return Leases.s3(
+        all.path("s3.access-key-id"),
+        all.path("s3.secret-access-key"),
+        all.path("s3.session-token"),
+        all.path("s3.session-token-expires-at-ms"),
+        all.path("s3.endpoint"),
+        all.path(all.has("client.region") ? "client.region" : "s3.region"));
+  }
+
+  /** The only table whose name differs from this one in case alone, or else null. */
+  private @Nullable List<String> inAnyCase(List<String> name, Context context) {
+    List<String> found = List.of();
+    for (String part : name) {
+      int last = found.size();
+      List<List<String>> alike =
+          (last == name.size() - 1 ? tablesOf(found, context) : children(found, context))
+              .stream().filter(other -> other.get(last).equalsIgnoreCase(part)).toList();
+      List<List<String>> best =
+          alike.size() == 1
+              ? alike
+              : alike.stream().filter(other -> other.get(last).equals(part)).toList();
+      if (best.size() != 1) {
+        return null;
+      }
+      found = best.get(0);
+    }
+    return found;
+  }
+
+  /** Some catalogs ignore the parent, and list the top level again. */
+  private List<List<String>> children(List<String> parent, Context context) {
+    return permitted(
+            namespaces + "?" + (parent.isEmpty() ? "" : "parent=" + joined(parent) + "&") + PAGE,
+            "namespaces",
+            parent.isEmpty(),
+            context)
+        .stream()
+        .map(levels -> levels.valueStream().map(JsonNode::asText).toList())
+        .filter(
+            child ->
+                child.size() == parent.size() + 1 && child.subList(0, parent.size()).equals(parent))
+        .toList();
+  }
+
+  private List<List<String>> tablesOf(List<String> namespace, Context context) {
+    return permitted(
+            namespaces + "/" + joined(namespace) + "/tables?" + PAGE, "identifiers", false, context)
+        .stream()
+        .map(
+            table ->
+                Stream.concat(namespace.stream(), Stream.of(table.path("name").asText())).toList())
+        .toList();
+  }
+
+  /** A namespace that the user may not look into is no reason to hide the others. */
+  private List<JsonNode> permitted(String path, String items, boolean isTop, Context context) {
+    try {
+      return service.list(path, items, "next-page-token", context);
+    } catch (SkipstoneException e) {
+      if (isTop || e.code() != ErrorCode.ACCESS_DENIED) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  private String pathOf(List<String> table) {
+    return namespaces
+        + "/"
+        + joined(table.subList(0, table.size() - 1))
+        + "/tables/"
+        + Service.escape(table.get(table.size() - 1));
+  }
+
+  private String joined(List<String> namespace) {
+    return namespace.stream().map(Service::escape).collect(Collectors.joining(separator));
+  }
+
+  /** Later properties replace earlier ones. */
+  private static JsonNode merged(JsonNode... maps) {
+    ObjectNode all = JsonNodeFactory.instance.objectNode();
+    Stream.of(maps).forEach(map -> map.forEachEntry(all::set));
+    return all;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.skipstone.catalog.rest;
+
+import dev.skipstone.catalog.http.Service;
+import dev.skipstone.io.Context;
+import dev.skipstone.planner.catalog.CatalogProvider;
+import dev.skipstone.planner.catalog.ExternalCatalog;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** {@code ATTACH 'iceberg:https://host/path'}. */
+public final class RestProvider implements CatalogProvider {
+  @Override
+  public Set<String> schemes() {
+    return Set.of("iceberg");
+  }
+
+  @Override
+  public List<String> options() {
+    return Service.optionsWith("warehouse");
+  }
+
+  @Override
+  public ExternalCatalog attach(String address, Map<String, String> options, Context context) {
+    return new RestCatalog(
+        new Service(
+            address,
+            options,
+            "/v1/oauth/tokens",
+            "catalog",
+            Map.of("X-Iceberg-Access-Delegation", "vended-credentials")),
+        options.get("warehouse"),
+        context);
+  }
+}

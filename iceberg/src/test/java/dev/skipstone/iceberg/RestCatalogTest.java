@@ -1,0 +1,174 @@
+package dev.skipstone.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skipstone.Fixtures;
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.s3.FaultyRelay;
+import dev.skipstone.io.s3.S3Server;
+import dev.skipstone.planner.catalog.CatalogProvider;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RestCatalogTest extends IcebergTestBase {
+  private static TestTable table;
+  private RestServer server;
+
+  @BeforeAll
+  static void write() {
+    table = TestTable.onS3();
+  }
+
+  @BeforeEach
+  void start() throws Exception {
+    server = new RestServer();
+    server.credentials = () -> credentials(S3Server.PORT, 3_600_000);
+    register("logs", "Events");
+  }
+
+  @AfterEach
+  void stop() throws Exception {
+    server.close();
+  }
+
+  @Test
+  void listsAndReadsWithVendedCredentialsAlone() {
+    List.of("a", "b", "c d").forEach(name -> register("logs", name));
+    List.of("x", "y", "logs.deep").forEach(namespace -> register(namespace, "t"));
+    attach("");
+    assertThat(text("SHOW TABLES"))
+        .contains("Events", "c d", "lake.x.t", "lake.y.t", "lake.logs.deep.t");
+    assertThat(rows("SHOW TABLES")).hasSize(7);
+    for (String name :
+        List.of("lake.logs.Events", "lake.LOGS.events", "lake.logs.\"c d\"", "lake.logs.deep.t")) {
+      assertThat(ids(name)).isEqualTo("[1, 3]");
+    }
+    assertThat(ids("lake.logs.a VERSION AS OF " + table.table().currentSnapshot().parentId()))
+        .isEqualTo("[1, 2, 3]");
+    assertThat(text("DESCRIBE SKIPPING lake.logs.a")).contains("name");
+    assertFails(ErrorCode.UNKNOWN_TABLE, "lake.logs.nothing", "lake.logs.nothing");
+  }
+
+  @Test
+  void asksTheCatalogAtEveryStatementAndKeepsItsCaches() throws Exception {
+    try (FaultyRelay relay = new FaultyRelay(S3Server.PORT)) {
+      server.credentials = () -> credentials(relay.port(), 3_600_000);
+      attach("");
+      assertThat(text("SELECT count(*) FROM lake.logs.Events")).isEqualTo("[[2]]");
+      relay.takeRequests();
+      assertThat(text("SELECT count(*) FROM lake.logs.Events")).isEqualTo("[[2]]");
+      assertThat(relay.takeRequests()).hasSizeLessThanOrEqualTo(1);
+      server.catalog.dropTable(TableIdentifier.of("logs", "Events"), false);
+      assertFails(ErrorCode.UNKNOWN_TABLE, "Events", "lake.logs.Events");
+    }
+  }
+
+  @Test
+  void renewsCredentialsWithinAStatement() throws Exception {
+    try (FaultyRelay first = new FaultyRelay(S3Server.PORT);
+        FaultyRelay second = new FaultyRelay(S3Server.PORT)) {
+      Context context = Context.withDefaults();
+      server.credentials = () -> credentials(first.port(), 500);
+      CatalogProvider.forAddress(server.address())
+          .attach(server.address(), Map.of(), context)
+          .find(List.of("logs", "Events"), context);
+      assertThat(context.storage().find(table.metadataFile())).isNotNull();
+      server.credentials = () -> credentials(second.port(), 3_600_000);
+      Thread.sleep(500);
+      first.takeRequests();
+      assertThat(context.storage().find(table.metadataFile())).isNotNull();
+      assertThat(first.takeRequests()).isEmpty();
+      assertThat(second.takeRequests()).hasSize(1);
+      assertThat(context.grantFor(table.table().location() + "-other/file")).isNull();
+    }
+  }
+
+  @Test
+  void usesTheConnectionsOwnCredentialsWhenToldTo() {
+    server.credentials = () -> Map.of("s3.access-key-id", "wrong", "s3.secret-access-key", "wrong");
+    S3Server.options(S3Server.PORT).forEach(db::set);
+    attach("(VENDED_CREDENTIALS 'false')");
+    assertThat(ids("lake.logs.Events")).isEqualTo("[1, 3]");
+  }
+
+  @Test
+  void sendsATokenAndNeverShowsIt() {
+    server.token = "right-token";
+    assertThatThrownBy(() -> attach("(TOKEN 'wrong-token')"))
+        .hasMessageContaining("HTTP 401: Refused Bearer (hidden)")
+        .hasMessageNotContaining("wrong-token");
+    assertThatThrownBy(() -> attach("(TOKEN 'wrong\ntoken')"))
+        .hasMessageContaining("has a space")
+        .hasMessageNotContaining("wrong");
+    attach("(TOKEN 'right-token')");
+    assertThat(ids("lake.logs.Events")).isEqualTo("[1, 3]");
+    assertThat(
+            text("SHOW TABLES")
+                + text("SHOW SETTINGS")
+                + text("EXPLAIN ANALYZE SELECT * FROM lake.logs.Events"))
+        .doesNotContain("right-token", S3Server.SECRET_KEY);
+  }
+
+  @Test
+  void fetchesATokenAgainOnceItIsRefusedAndRetriesWhatIsTransient() {
+    server.token = "client-credentials-token:sub=me";
+    attach("(CLIENT_ID 'me', CLIENT_SECRET 'p&ss')");
+    server.failures.addAll(List.of(503, 429, 419));
+    assertThat(ids("lake.logs.Events")).isEqualTo("[1, 3]");
+    assertThat(server.requests).filteredOn("/v1/oauth/tokens"::equals).hasSize(2);
+    server.failures.add(403);
+    assertFails(ErrorCode.ACCESS_DENIED, "Ask for access", "lake.logs.Events");
+  }
+
+  @Test
+  void refusesAnAddressThatWouldLeakBeforeAnyRequest() {
+    // The name is reserved, and the refusal comes before it is looked up.
+    Fixtures.assertFails(
+        ErrorCode.ACCESS_DENIED,
+        "unencrypted",
+        () ->
+            new dev.skipstone.catalog.http.Service(
+                "iceberg:http://catalog.invalid", Map.of(), "", "", Map.of()));
+    assertThatThrownBy(
+            () ->
+                db.execute(
+                    "ATTACH '" + server.address().replace("//", "//me:hunter2@") + "' AS lake"))
+        .hasMessageContaining("no credentials")
+        .hasMessageNotContaining("hunter2");
+    assertThat(server.requests).isEmpty();
+  }
+
+  private void attach(String options) {
+    db.execute("ATTACH '" + server.address() + "' AS lake " + options);
+  }
+
+  private void register(String namespace, String name) {
+    Namespace levels = Namespace.of(namespace.split("\\."));
+    if (!server.catalog.namespaceExists(levels)) {
+      server.catalog.createNamespace(levels);
+    }
+    server.catalog.registerTable(TableIdentifier.of(levels, name), table.metadataFile());
+  }
+
+  private static Map<String, String> credentials(int port, long lifeMillis) {
+    return Map.of(
+        "s3.access-key-id",
+        S3Server.ACCESS_KEY,
+        "s3.secret-access-key",
+        S3Server.SECRET_KEY,
+        "s3.endpoint",
+        "http://127.0.0.1:" + port,
+        "client.region",
+        "us-east-1",
+        "s3.session-token-expires-at-ms",
+        Long.toString(System.currentTimeMillis() + lifeMillis));
+  }
+}
