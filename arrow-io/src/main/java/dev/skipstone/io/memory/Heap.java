@@ -41,6 +41,11 @@ public final class Heap {
     }
   }
 
+  /** As {@link #allocate}, for a caller that allocates right afterwards. */
+  public static void requireRoom(long bytes, String purpose) {
+    allocate(bytes, purpose, () -> {});
+  }
+
   /** An array counts twice, as it needs its room in one piece. */
   private static boolean hasRoom() {
     Runtime runtime = Runtime.getRuntime();

@@ -2,11 +2,16 @@ package dev.skipstone.io.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.memory.MetadataCache;
+import dev.skipstone.io.parquet.decode.Allowance;
+import dev.skipstone.io.parquet.decode.Malformed;
+import dev.skipstone.io.parquet.decode.PageBuffer;
+import dev.skipstone.io.parquet.metadata.FileSource;
 import dev.skipstone.io.parquet.write.Compression;
 import dev.skipstone.io.parquet.write.ParquetWriter;
 import dev.skipstone.io.parquet.write.WriteOptions;
@@ -109,7 +114,11 @@ class DamagedFileTest {
         assertThat(e).hasMessageContaining(path.toString());
         assertThat(e.code())
             .as(e.getMessage())
-            .isIn(ErrorCode.CORRUPT_FILE, ErrorCode.UNSUPPORTED, ErrorCode.OVERFLOW);
+            .isIn(
+                ErrorCode.CORRUPT_FILE,
+                ErrorCode.UNSUPPORTED,
+                ErrorCode.OVERFLOW,
+                ErrorCode.LIMIT_EXCEEDED);
         refused++;
       }
     }
@@ -181,6 +190,22 @@ class DamagedFileTest {
     assertThatThrownBy(() -> TestFiles.readAll(file, X)).hasMessageContaining("LZO");
     Path encrypted = Files.writeString(directory.resolve("e"), "PARE and something secret PARE");
     assertThatThrownBy(() -> TestFiles.open(encrypted)).hasMessageContaining("encryption");
+  }
+
+  @Test
+  void aBatchPastTheLimitIsNotCalledDamage() {
+    Path path = numbers(1L);
+    Context context = Context.withDefaults();
+    Malformed refusal =
+        catchThrowableOfType(
+            Malformed.class,
+            () -> new PageBuffer(new Allowance()).allocate(PageBuffer.MAX_BYTES + 1L));
+    try (FileSource file = new FileSource(context.storage().find(path.toString()), context)) {
+      SkipstoneException error =
+          file.damaged(file.footer().root().firstLeaf(), "page at byte 4", refusal);
+      assertThat(error.code()).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
+      assertThat(error).hasMessageContaining("limit is 1024 MB").hasMessageNotContaining("damaged");
+    }
   }
 
   @Test

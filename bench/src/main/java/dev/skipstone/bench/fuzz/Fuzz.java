@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,14 @@ public final class Fuzz {
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx256m",
+            "-XX:+UseSerialGC",
             "-cp",
             System.getProperty("java.class.path"),
             "com.code_intelligence.jazzer.Jazzer",
             "--target_class=" + Fuzz.class.getName(),
             "--target_args=" + name,
-            "--instrumentation_includes=dev.skipstone.**",
-            "--custom_hook_includes=dev.skipstone.**",
+            "--instrumentation_includes=" + guides(name),
+            "--custom_hook_includes=" + guides(name),
             // These look for injection, and a query is meant to choose its own patterns and files.
             "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection"
                 + java.io.File.pathSeparator
@@ -68,6 +70,27 @@ public final class Fuzz {
       System.out.println(name + ": " + found + " findings in " + findings + ", log in " + log);
       return status == 0 && found == 0;
     }
+  }
+
+  /** The classes whose coverage steers the mutations. Tracing all would slow every run. */
+  private static String guides(String name) {
+    List<String> packages =
+        switch (name) {
+          case "parquet" ->
+              List.of(
+                  "io.parquet.column",
+                  "io.parquet.decode",
+                  "io.parquet.metadata",
+                  "io.parquet.schema",
+                  "io.parquet.codec");
+          case "checkpoint" -> List.of("planner.delta", "io.parquet.metadata", "io.parquet.schema");
+          case "segment" -> List.of("planner.index");
+          case "sql" -> List.of("sql.parse", "sql.bind");
+          default -> List.of("planner.delta", "planner.table", "io.type");
+        };
+    return packages.stream()
+        .map(part -> "dev.skipstone." + part + ".**")
+        .collect(Collectors.joining(java.io.File.pathSeparator));
   }
 
   /** Jazzer calls this before it reads the corpus. Seeds name the files that are set up here. */

@@ -1,6 +1,7 @@
 package dev.skipstone.scan.hash;
 
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.memory.Heap;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Layout;
 import dev.skipstone.io.vector.Batch;
@@ -70,7 +71,9 @@ public final class KeyTable {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "A hash table would pass %d keys. Narrow the query.", MOST_KEYS);
     }
-    long[] grown = new long[Integer.highestOneBit((int) (2 * needed - 1)) << 1];
+    int length = Integer.highestOneBit((int) (2 * needed - 1)) << 1;
+    Heap.requireRoom((long) Long.BYTES * length, "a hash table");
+    long[] grown = new long[length];
     int mask = grown.length - 1;
     for (long slot : slots) {
       if (slot != 0) {

@@ -19,6 +19,13 @@ final class Attach {
           "Cannot attach %s: this connection is confined by allowed_roots. Attach it before that is set.",
           attach.name());
     }
+    if (context.settings().get(Settings.READ_ONLY)
+        && !(attach.options().isEmpty() && attach.address().matches("\\w+:?"))) {
+      // An address or option could send the process's credentials to another host.
+      throw ErrorCode.ACCESS_DENIED.error(
+          "Cannot attach %s with an address or options: this connection is confined by read_only. Attach it before that is set.",
+          attach.name());
+    }
     CatalogProvider provider = CatalogProvider.forAddress(attach.address());
     Options given = new Options("ATTACH", attach.options());
     Map<String, String> options = new HashMap<>();

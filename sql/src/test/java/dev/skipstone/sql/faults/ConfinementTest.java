@@ -304,6 +304,13 @@ class ConfinementTest {
     try (Skipstone db =
         Skipstone.open(Map.of("read_only", "true", "s3_endpoint", "http://127.0.0.1:9"))) {
       assertFails(ErrorCode.ACCESS_DENIED, "confined", () -> db.execute("RESET s3_access_key_id"));
+      for (String attach :
+          List.of(
+              "ATTACH 'glue:' AS c (ENDPOINT 'http://127.0.0.1:9')",
+              "ATTACH 'iceberg:http://127.0.0.1:9' AS c")) {
+        assertFails(ErrorCode.ACCESS_DENIED, "read_only", () -> db.execute(attach));
+        assertDenied(attach);
+      }
       db.execute("RESET s3_endpoint");
       assertThat(run(db, "SHOW SETTINGS")).contains("http://127.0.0.1:9");
     }

@@ -1,5 +1,6 @@
 package dev.skipstone.scan.aggregate.state;
 
+import dev.skipstone.io.memory.Heap;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.io.vector.Batch;
@@ -20,6 +21,8 @@ public abstract class Collected implements Accumulator {
     /** {@code rows} are in the order of their arrival; the finisher may reorder them. */
     void finish(Batch all, int[] rows, VectorBuilder out);
   }
+
+  static final String PURPOSE = "the values of an aggregate";
 
   private final List<DataType> types;
   private final Finisher finisher;
@@ -52,6 +55,7 @@ public abstract class Collected implements Accumulator {
   /** Puts the next stored row at the end of its group's chain. */
   final void link(int row, int group) {
     if (row == previousRows.length) {
+      Heap.requireRoom(6L * row, PURPOSE);
       previousRows = Arrays.copyOf(previousRows, Math.max(16, row + row / 2));
     }
     previousRows[row] = lastRows[group];
@@ -78,6 +82,7 @@ public abstract class Collected implements Accumulator {
     for (int group = 0; group < groups; group++) {
       offsets[group + 1] = offsets[group] + sizes[group];
     }
+    Heap.requireRoom((long) Integer.BYTES * offsets[groups], PURPOSE);
     int[] rows = new int[offsets[groups]];
     for (int group = 0; group < groups; group++) {
       unchain(group, rows, offsets[group]);
@@ -111,6 +116,7 @@ public abstract class Collected implements Accumulator {
 
   @Override
   public final void result(int group, VectorBuilder out) {
+    Heap.requireRoom(12L * sizes[group], PURPOSE); // The rows, and a word each to sort them by.
     int[] rows = new int[sizes[group]];
     unchain(group, rows, 0);
     finisher.finish(stored(), rows, out);

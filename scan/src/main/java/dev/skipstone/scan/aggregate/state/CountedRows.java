@@ -1,5 +1,6 @@
 package dev.skipstone.scan.aggregate.state;
 
+import dev.skipstone.io.memory.Heap;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.io.vector.Batch;
@@ -65,6 +66,7 @@ final class CountedRows extends Collected {
     int known = table.size();
     table.insert(withLast(rows, groupColumn), ids);
     if (counts.length < table.size()) {
+      Heap.requireRoom(2L * Long.BYTES * counts.length, PURPOSE);
       counts = Arrays.copyOf(counts, Math.max(table.size(), 2 * counts.length));
     }
     long[] owners = Words.longs(table.keys().column(width));
