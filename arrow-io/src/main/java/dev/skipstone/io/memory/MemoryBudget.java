@@ -27,11 +27,6 @@ public final class MemoryBudget {
     return new MemoryBudget(PROCESS, Math.min(limit, PROCESS.limit));
   }
 
-  /** The most that all running statements may hold together. */
-  public static long processLimit() {
-    return PROCESS.limit;
-  }
-
   /** What all running statements hold together. */
   public static long processUsed() {
     return PROCESS.used();

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Bounds a column by the partition columns that are generated from it: in the partition {@code day
  * = 2026-03-01}, where {@code day} is {@code CAST(ts AS DATE)}, {@code ts} lies within that day.
  */
-public final class GeneratedPartitions implements BoundsEvidence.Source {
+final class GeneratedPartitions implements BoundsEvidence.Source {
   private static final String EXPRESSION = "delta.generationExpression";
   private static final List<String> PARTS = List.of("year", "month", "day", "hour");
 

@@ -5,7 +5,6 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
-import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.scan.group.AggregateSource;
 import dev.skipstone.scan.join.JoinSource;
 import dev.skipstone.scan.join.RetainedRows;
@@ -49,34 +48,6 @@ public final class Operators implements AutoCloseable {
   /** The rows of a node, whose columns are its outputs. Nothing is read yet. */
   public BatchSource open(Plan plan) {
     return own(build(plan));
-  }
-
-  /**
-   * The scans whose rows reach {@code plan} with {@code column} unchanged, and where dropping the
-   * rows with some value changes only the rows of {@code plan} that have this value.
-   */
-  public List<ScanColumn> scansBelow(Plan plan, Expr.Column column) {
-    if (!plan.outputs().contains(column)) {
-      return List.of();
-    }
-    if (plan instanceof Plan.Scan scan) {
-      return List.of(new ScanColumn(scan(scan), column));
-    }
-    if (plan instanceof Plan.Project project) {
-      return project.expressions().get(column) instanceof Expr.Column source
-          ? scansBelow(project.input(), source)
-          : List.of();
-    }
-    List<ScanColumn> found = new ArrayList<>();
-    if (plan instanceof Plan.Union union) {
-      int position = union.outputs().indexOf(column);
-      union
-          .inputs()
-          .forEach(input -> found.addAll(scansBelow(input, input.outputs().get(position))));
-    } else {
-      preservedInputs(plan).forEach(input -> found.addAll(scansBelow(input, column)));
-    }
-    return found;
   }
 
   /** The running form of a scan node. */
@@ -189,22 +160,5 @@ public final class Operators implements AutoCloseable {
       batches.add(Batch.of(types, values.rows().subList(from, to)));
     }
     return BatchSource.serial(() -> BatchReader.of(batches));
-  }
-
-  private static List<Plan> preservedInputs(Plan plan) {
-    if (plan instanceof Plan.Join join) {
-      return switch (join.kind()) {
-        case INNER -> join.inputs();
-        case RIGHT -> List.of(join.right());
-        case FULL -> List.of();
-        case LEFT, SEMI, ANTI, SINGLE, MARK -> List.of(join.left());
-      };
-    }
-    boolean preserves =
-        plan instanceof Plan.Filter
-            || plan instanceof Plan.Sort
-            || plan instanceof Plan.Unnest
-            || plan instanceof Plan.Aggregate;
-    return preserves ? plan.inputs() : List.of();
   }
 }

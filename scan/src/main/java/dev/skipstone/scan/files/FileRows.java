@@ -12,6 +12,7 @@ import dev.skipstone.io.vector.DictionaryVector;
 import dev.skipstone.io.vector.FlatVector;
 import dev.skipstone.io.vector.Vector;
 import dev.skipstone.planner.directory.HivePartitioning;
+import dev.skipstone.scan.reshape.ChainedReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -66,35 +67,12 @@ final class FileRows implements BatchSource {
 
   @Override
   public BatchReader newReader() {
-    return new BatchReader() {
-      private @Nullable BatchReader current;
-
-      @Override
-      public @Nullable Batch next() {
-        context.checkCancelled();
-        if (current == null) {
+    return new ChainedReader(
+        () -> {
+          context.checkCancelled();
           int next = claimed.getAndIncrement();
-          if (next >= files.size()) {
-            return null;
-          }
-          current = open(files.get(next));
-        }
-        Batch batch = current.next();
-        if (batch == null) {
-          close();
-        }
-        return batch == null ? Batch.EMPTY : batch;
-      }
-
-      @Override
-      public void close() {
-        BatchReader open = current;
-        current = null;
-        if (open != null) {
-          open.close();
-        }
-      }
-    };
+          return next < files.size() ? open(files.get(next)) : null;
+        });
   }
 
   private BatchReader open(FileInfo file) {

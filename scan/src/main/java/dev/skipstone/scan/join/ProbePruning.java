@@ -1,22 +1,15 @@
 package dev.skipstone.scan.join;
 
-import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.vector.Batch;
 import dev.skipstone.io.vector.FlatVector;
 import dev.skipstone.io.vector.Rows;
-import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.Expr.Call;
-import dev.skipstone.planner.expr.Expr.Column;
 import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.scan.exec.Operators;
-import dev.skipstone.scan.function.Functions;
-import dev.skipstone.scan.optimize.Exprs;
-import dev.skipstone.scan.plan.Plan;
+import dev.skipstone.scan.exec.ScanValue;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Tells the scans under a probe side which values can find a partner, so that they skip the rest.
@@ -24,9 +17,6 @@ import java.util.Set;
 final class ProbePruning {
   /** Beyond this many keys, only their range is passed on. */
   private static final int MOST_LISTED_KEYS = 100_000;
-
-  /** An expression over a scan's outputs. */
-  private record Target(Plan.Scan scan, Expr value) {}
 
   private final JoinTable table;
   private final JoinShape shape;
@@ -52,17 +42,13 @@ final class ProbePruning {
   }
 
   private void restrict(JoinShape.Key key, boolean keepsNulls) {
-    DataType type = key.probe().type();
-    List<Target> targets = new ArrayList<>();
-    if (!type.isNested() && type != DataType.Primitive.INTERVAL) {
-      findTargets(shape.probe, key.probe(), targets);
-    }
+    List<ScanValue> targets = ScanValue.below(shape.probe, key.probe());
     if (targets.isEmpty()) {
       return;
     }
     ValueSet values = allowedBy(key);
-    for (Target target : targets) {
-      operators.scan(target.scan).restrict(target.value, values, keepsNulls);
+    for (ScanValue target : targets) {
+      operators.scan(target.scan()).restrict(target.value(), values, keepsNulls);
     }
   }
 
@@ -115,58 +101,5 @@ final class ProbePruning {
 
   private FlatVector buildValues(JoinShape.Key key) {
     return table.rows.column(shape.buildColumns.indexOf(key.build())).flat();
-  }
-
-  /** Finds where dropping the rows with some value drops only the plan's rows with that value. */
-  private static void findTargets(Plan plan, Expr value, List<Target> targets) {
-    Set<Column> used = value.columns();
-    if (used.isEmpty()
-        || !plan.outputs().containsAll(used)
-        || Functions.isVolatile(value)
-        || Exprs.needsGuard(value)) {
-      return;
-    }
-    if (plan instanceof Plan.Scan scan) {
-      targets.add(new Target(scan, value));
-    } else if (plan instanceof Plan.Project project) {
-      findTargets(project.input(), Exprs.substitute(value, project.expressions()), targets);
-    } else if (plan instanceof Plan.Union union) {
-      for (Plan input : union.inputs()) {
-        findTargets(
-            input,
-            value.rewrite(
-                node ->
-                    node instanceof Column column && used.contains(column)
-                        ? input.outputs().get(union.outputs().indexOf(column))
-                        : node),
-            targets);
-      }
-    } else if (plan instanceof Plan.Join join) {
-      findJoinTargets(join, value, targets);
-    } else if (plan instanceof Plan.Window window
-        ? window.partition().containsAll(used)
-        : plan instanceof Plan.Unary && !(plan instanceof Plan.Limit)) {
-      findTargets(plan.inputs().get(0), value, targets);
-    }
-  }
-
-  private static void findJoinTargets(Plan.Join join, Expr value, List<Target> targets) {
-    Set<Expr> equals = new LinkedHashSet<>(List.of(value));
-    for (Expr condition :
-        join.kind() == Plan.JoinKind.INNER ? join.condition().conjuncts() : List.<Expr>of()) {
-      if (condition instanceof Call call
-          && call.function().equals(Call.EQUAL)
-          && call.children().contains(value)) {
-        equals.addAll(call.children());
-      }
-    }
-    for (Expr equal : equals) {
-      if (join.kind().ignoresUnmatchedRight()) {
-        findTargets(join.left(), equal, targets);
-      }
-      if (join.kind().ignoresUnmatchedLeft()) {
-        findTargets(join.right(), equal, targets);
-      }
-    }
   }
 }

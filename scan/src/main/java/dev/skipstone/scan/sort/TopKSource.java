@@ -9,18 +9,21 @@ import dev.skipstone.io.vector.BatchReader;
 import dev.skipstone.io.vector.BatchSource;
 import dev.skipstone.io.vector.Rows;
 import dev.skipstone.io.vector.Vector;
+import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.expr.ValueSet;
 import dev.skipstone.scan.exec.BlockingSource;
 import dev.skipstone.scan.exec.Columns;
 import dev.skipstone.scan.exec.Operators;
-import dev.skipstone.scan.exec.ScanColumn;
+import dev.skipstone.scan.exec.ScanValue;
 import dev.skipstone.scan.plan.Plan;
 import dev.skipstone.scan.plan.SortKey;
 import dev.skipstone.scan.pool.Sink;
 import dev.skipstone.scan.pool.Workers;
+import dev.skipstone.scan.table.TableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +37,7 @@ public final class TopKSource extends BlockingSource {
   private static final int MOST_FOR_EAGER_TRIMMING = 256;
 
   private final BatchSource input;
-  private final List<ScanColumn> scans;
+  private final List<BiConsumer<ValueSet, Boolean>> thresholds = new ArrayList<>();
   private final List<DataType> types;
   private final RowOrder order;
   private final RowOrder.Key leading;
@@ -50,10 +53,7 @@ public final class TopKSource extends BlockingSource {
 
   public TopKSource(Plan.Sort sort, int wanted, Operators operators) {
     SortKey first = sort.keys().get(0);
-    DataType type = first.column().type();
-    boolean hasBounds = !type.isNested() && type != DataType.Primitive.INTERVAL;
     this.input = operators.open(sort.input());
-    this.scans = hasBounds ? operators.scansBelow(sort.input(), first.column()) : List.of();
     this.types = Columns.types(sort.outputs());
     this.order = RowOrder.of(sort.keys(), sort.outputs());
     this.leading = order.keys().get(0);
@@ -64,12 +64,13 @@ public final class TopKSource extends BlockingSource {
     while (below instanceof Plan.Project project) {
       below = project.input();
     }
-    for (ScanColumn scan : scans) {
-      SortKey key = new SortKey(scan.column(), first.descending(), first.nullsFirst());
-      if (below instanceof Plan.Scan) {
-        scan.scan().keepBest(key, wanted);
-      } else {
-        scan.scan().visitInOrderOf(key);
+    for (ScanValue target : ScanValue.below(sort.input(), first.column())) {
+      if (target.value() instanceof Expr.Column column) {
+        TableScan scan = operators.scan(target.scan());
+        scan.keepBest(
+            new SortKey(column, first.descending(), first.nullsFirst()),
+            below instanceof Plan.Scan ? wanted : Long.MAX_VALUE);
+        thresholds.add((values, keepsNulls) -> scan.restrict(column, values, keepsNulls));
       }
     }
   }
@@ -107,7 +108,7 @@ public final class TopKSource extends BlockingSource {
     SortWords.fillLeading(row, leading, word);
     cutoff = new Cutoff(row, word[0]);
     Vector key = row.column(leading.column());
-    if (!scans.isEmpty()
+    if (!thresholds.isEmpty()
         && (old == null || Rows.compare(key, 0, old.row().column(leading.column()), 0) != 0)) {
       restrictScans(key.get(0));
     }
@@ -123,8 +124,8 @@ public final class TopKSource extends BlockingSource {
     } else {
       useful = tiesMatter ? ValueSet.atMost(value) : ValueSet.below(value);
     }
-    for (ScanColumn scan : scans) {
-      scan.restrict(useful, value == null ? tiesMatter : leading.nullsFirst());
+    for (BiConsumer<ValueSet, Boolean> threshold : thresholds) {
+      threshold.accept(useful, value == null ? tiesMatter : leading.nullsFirst());
     }
   }
 
@@ -137,7 +138,7 @@ public final class TopKSource extends BlockingSource {
     /** The first cutoff often rules out every other file. */
     @Override
     public boolean wantsHeadStart() {
-      return cutoff == null && !scans.isEmpty();
+      return cutoff == null && !thresholds.isEmpty();
     }
 
     @Override

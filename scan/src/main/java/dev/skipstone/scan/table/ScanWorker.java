@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's part in a scan: it claims files and row groups until none are left. */
 final class ScanWorker implements BatchReader {
-  private static final Batch NOTHING_YET = new Batch(List.of(), 0);
-
   /** Files that come to nothing take microseconds each, so several are tried before yielding. */
   private static final int CLAIMS_PER_TURN = 32;
 
@@ -46,10 +44,10 @@ final class ScanWorker implements BatchReader {
         finishRowGroup();
         LookAhead ahead = scan.lookAhead();
         if (ahead == null ? !claim() : !takeFrom(ahead)) {
-          return ahead == null || ahead.isFinished() ? null : NOTHING_YET;
+          return ahead == null || ahead.isFinished() ? null : Batch.EMPTY;
         }
       }
-      return NOTHING_YET;
+      return Batch.EMPTY;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw ErrorCode.CANCELLED.error("The query's thread was interrupted.").causedBy(e);

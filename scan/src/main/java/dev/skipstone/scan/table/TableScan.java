@@ -82,14 +82,11 @@ public final class TableScan implements BatchSource {
     }
   }
 
-  /** Visits files and row groups with the best bounds first. Call before reading. */
-  public void visitInOrderOf(SortKey key) {
-    keepBest(key, Long.MAX_VALUE);
-  }
-
   /**
-   * As {@link #visitInOrderOf}, where nothing above drops a row and only the best {@code count} by
-   * this key, with their ties, are of use. Other columns are then decoded only for contenders.
+   * Visits files and row groups with the best bounds first. Call before reading.
+   *
+   * @param count how many rows are of use, ties apart, or {@code Long.MAX_VALUE} if something above
+   *     may drop rows. Other columns are decoded only for the contenders
    */
   public synchronized void keepBest(SortKey key, long count) {
     order = new BestFirst(pathOf(key.column()), key.descending(), key.nullsFirst(), count);

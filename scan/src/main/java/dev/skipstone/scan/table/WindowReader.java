@@ -26,7 +26,6 @@ import org.roaringbitmap.RoaringBitmap;
  * the rows that passed the tests before, and the output columns only for those that passed all.
  */
 final class WindowReader {
-  private static final Batch NOTHING = new Batch(List.of(), 0);
   private static final int WINDOWS_BETWEEN_REORDERINGS = 8;
   private static final long WINDOW_BYTES = 8 << 20;
 
@@ -104,7 +103,7 @@ final class WindowReader {
       Step step = steps.get(i);
       survivors.keep(step.conjunct().select(batchOf(step.inputs()), survivors.scratch()));
     }
-    return survivors.count() == 0 ? NOTHING : batchOf(outputs);
+    return survivors.count() == 0 ? Batch.EMPTY : batchOf(outputs);
   }
 
   /** The position in the file of a row of the last batch. */
