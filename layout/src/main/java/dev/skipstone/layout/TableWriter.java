@@ -31,6 +31,7 @@ public final class TableWriter {
   private final Committer committer;
   private final @Nullable Snapshot existing;
   private final Context context;
+  private boolean isDerived;
 
   private TableWriter(
       WriteSpec spec, Committer committer, @Nullable Snapshot existing, Context context) {
@@ -59,6 +60,12 @@ public final class TableWriter {
         Committer.of(table.ref().format()),
         table,
         context);
+  }
+
+  /** Names the tables that the rows come from. If this is one, a rival's change is a conflict. */
+  public TableWriter from(Set<String> locations) {
+    isDerived = existing != null && locations.contains(existing.location());
+    return this;
   }
 
   /** Writes rows whose columns match the table's by name and kind, and returns how many. */
@@ -165,7 +172,9 @@ public final class TableWriter {
           case IGNORE -> "Ignore";
         };
     return new Operation(
-        mode.equals("Overwrite") ? Effect.OVERWRITE : Effect.APPEND,
+        mode.equals("Overwrite")
+            ? Effect.OVERWRITE
+            : isDerived ? Effect.DERIVED_APPEND : Effect.APPEND,
         name,
         Map.of("mode", mode, "partitionBy", Operation.listOf(partitionBy)),
         List.of());

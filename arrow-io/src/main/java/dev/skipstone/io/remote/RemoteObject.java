@@ -62,6 +62,9 @@ final class RemoteObject {
 
   /** Adds a handle, unless the last one has closed or the caller means another version. */
   synchronized boolean share(FileInfo wanted) {
+    if (info.version().isEmpty() && wanted.size() == info.size()) {
+      info = new FileInfo(info.path(), info.size(), info.modified(), wanted.version());
+    }
     boolean isSame =
         handles > 0
             && wanted.size() == info.size()

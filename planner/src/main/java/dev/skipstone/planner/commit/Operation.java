@@ -29,6 +29,8 @@ public record Operation(
   public enum Effect {
     /** Adds rows. */
     APPEND,
+    /** Adds rows that were computed from the table's own. */
+    DERIVED_APPEND,
     /** Removes every row, and adds others. */
     OVERWRITE,
     /** Moves rows to other files. */

@@ -85,7 +85,16 @@ final class LookAhead implements AutoCloseable {
     width++;
   }
 
+  /** A file that cannot be planned fails the scan, whichever thread happened to take it. */
   private void launch() {
+    try {
+      startTasks();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      failure = e instanceof RuntimeException known ? known : new IllegalStateException(e);
+    }
+  }
+
+  private void startTasks() {
     long room = Math.min(budget, spec.context().memory().limit() / 4);
     while (!isClosed
         && failure == null

@@ -15,6 +15,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Fetches what a worker will need of a remote row group. Late materialisation costs a second round
@@ -99,11 +100,12 @@ final class RowGroupFetcher {
   private RowRanges survivors(
       Morsel morsel, OpenFile file, List<Run> runs, RowRanges rows, Tally tally) {
     Chunks chunks = new Chunks(file, morsel.group().index(), rows);
+    RoaringBitmap deleted = morsel.work().deletedRows(spec.context());
     RowRanges found;
     cores.acquireUninterruptibly();
     try (chunks) {
       WindowReader windows = new WindowReader(spec);
-      windows.open(chunks, null);
+      windows.open(chunks, deleted);
       found = stretches(windows, runs);
     } finally {
       cores.release();

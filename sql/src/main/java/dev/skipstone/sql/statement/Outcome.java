@@ -14,8 +14,11 @@ import dev.skipstone.scan.plan.Plan;
 import dev.skipstone.scan.table.ScanReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement gives: a stream of rows, or else a count of the rows that it wrote. */
@@ -112,6 +115,19 @@ public final class Outcome implements BatchReader {
             changed);
     cut.reports = reports;
     return cut;
+  }
+
+  /** The locations of the tables that a query scans. */
+  public Set<String> tablesRead() {
+    return rows instanceof Execution execution
+        ? tablesOf(execution.plan()).collect(Collectors.toSet())
+        : Set.of();
+  }
+
+  private static Stream<String> tablesOf(Plan plan) {
+    return plan instanceof Plan.Scan scan
+        ? Stream.of(scan.table().location())
+        : plan.inputs().stream().flatMap(Outcome::tablesOf);
   }
 
   public List<Field> columns() {

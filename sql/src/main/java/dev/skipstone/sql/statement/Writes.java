@@ -61,7 +61,9 @@ final class Writes {
     options.refuseOthers();
     TableWriter writer = TableWriter.open("delta", spec, request.context());
     try (Outcome source = Copy.rowsOf(copy, request)) {
-      return Outcome.changed(writer.write(source.columns(), source.source())).fedBy(source);
+      return Outcome.changed(
+              writer.from(source.tablesRead()).write(source.columns(), source.source()))
+          .fedBy(source);
     }
   }
 
@@ -144,7 +146,8 @@ final class Writes {
                   insert.columns().isEmpty()
                       ? table.columns().stream().map(StoredField::name).toList()
                       : insert.columns());
-      return Outcome.changed(writer.insert(columns, source.source())).fedBy(source);
+      return Outcome.changed(writer.from(source.tablesRead()).insert(columns, source.source()))
+          .fedBy(source);
     }
   }
 

@@ -33,6 +33,13 @@ record Rival(long version, List<JsonNode> actions) {
             + action.path("remove").path("path").asText()
             + ", which this statement replaces";
       }
+      JsonNode file = action.has("add") ? action.path("add") : action.path("remove");
+      // As in Spark, a blind append counts as having come after the statement that missed it.
+      if (effect == Effect.DERIVED_APPEND
+          && file.path("dataChange").asBoolean()
+          && !info().path("isBlindAppend").asBoolean()) {
+        return "changed the rows that this statement read";
+      }
       if (effect == Effect.OVERWRITE && action.has("add")) {
         return "added rows that this statement would overwrite unseen";
       }
