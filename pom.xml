@@ -25,6 +25,9 @@
     <module>catalog</module>
     <module>iceberg</module>
     <module>sigma</module>
+    <module>gcs</module>
+    <module>azure</module>
+    <module>flight</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -81,6 +84,12 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Calcite's version, so that every module is tested on the one that ships. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.4.8-jre</version>
       </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>

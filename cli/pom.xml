@@ -35,6 +35,24 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-gcs</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-azure</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-flight</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-reader</artifactId>
       <version>${jline.version}</version>
@@ -202,6 +220,16 @@
                     <excludes>
                       <exclude>dev.skipstone:skipstone-cli</exclude>
                       <exclude>org.jline:*</exclude>
+                      <exclude>dev.skipstone:skipstone-flight</exclude>
+                      <exclude>org.apache.arrow:flight-*</exclude>
+                      <exclude>io.netty:*</exclude>
+                      <exclude>io.grpc:grpc-core</exclude>
+                      <exclude>io.grpc:grpc-netty</exclude>
+                      <exclude>io.grpc:grpc-protobuf*</exclude>
+                      <exclude>io.grpc:grpc-stub</exclude>
+                      <exclude>io.grpc:grpc-util</exclude>
+                      <exclude>com.google.api.grpc:*</exclude>
+                      <exclude>com.google.protobuf:*</exclude>
                       <exclude>org.apache.arrow:arrow-dataset</exclude>
                       <exclude>org.apache.arrow:arrow-c-data</exclude>
                     </excludes>

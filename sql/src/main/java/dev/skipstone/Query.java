@@ -51,6 +51,29 @@ public final class Query {
     return Statements.parameterCount(statement);
   }
 
+  /**
+   * The type that each {@code ?} would have from its place: that of what it is compared with or
+   * cast to, or else VARCHAR. A run takes values of any type all the same.
+   */
+  public List<DataType> parameterTypes() {
+    SqlStatement.Query query = Statements.queryIn(statement);
+    return query == null || query.parameterCount() == 0
+        ? List.of()
+        : Failures.explained(
+            () ->
+                dev.skipstone.sql.bind.Binder.parameterTypes(
+                    query, owner.session().catalog(), owner.newContext()));
+  }
+
+  /** Whether this statement is run for its rows: a query, EXPLAIN, SHOW or DESCRIBE. */
+  public boolean givesRows() {
+    return isQuery()
+        || isExplain()
+        || statement instanceof SqlStatement.Show
+        || statement instanceof SqlStatement.Describe
+        || statement instanceof SqlStatement.Inspect;
+  }
+
   /** Whether this is a SELECT or another query, which only reads. */
   public boolean isQuery() {
     return statement instanceof SqlStatement.Query;

@@ -43,8 +43,8 @@ public final class Skipstone implements AutoCloseable {
   private final Set<Run> running = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  private Skipstone(Settings settings) {
-    this.session = new Session(settings);
+  private Skipstone(Session session) {
+    this.session = session;
   }
 
   public static Skipstone open() {
@@ -57,7 +57,18 @@ public final class Skipstone implements AutoCloseable {
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       all = all.with(setting.getKey(), setting.getValue());
     }
-    return new Skipstone(all);
+    return new Skipstone(new Session(all));
+  }
+
+  /**
+   * Opens a connection for someone else. It starts with this one's settings, after the given
+   * changes, and with its names and attached catalogs. Neither sees the other's later changes, it
+   * has no catalog file, and it cannot raise {@code memory_limit} or {@code threads}.
+   */
+  public Skipstone fork(Map<String, String> changes) {
+    Session changed = session.fork();
+    changes.forEach(changed::assign);
+    return new Skipstone(changed.fork());
   }
 
   /** This library's version, from its jar. */

@@ -14,26 +14,28 @@ import java.util.Set;
 /** Serves {@code s3://} and {@code s3a://}. The SDK is loaded by the first such path. */
 public final class S3Provider implements StorageProvider {
   static final Setting<String> ENDPOINT =
-      text(
+      Setting.text(
           "s3_endpoint",
           Access.GUARDED,
           "The URL of a compatible store; if empty, AWS_ENDPOINT_URL or else AWS itself.");
   static final Setting<String> REGION =
-      text(
+      Setting.text(
           "s3_region",
           Access.GUARDED,
           "The AWS region; if empty, the SDK's own choice, or else us-east-1.");
   static final Setting<String> PROFILE =
-      text("s3_profile", Access.GUARDED, "The AWS profile to take credentials and region from.");
+      Setting.text(
+          "s3_profile", Access.GUARDED, "The AWS profile to take credentials and region from.");
   static final Setting<String> ROLE =
-      text("s3_role_arn", Access.GUARDED, "A role to assume with those credentials.");
+      Setting.text("s3_role_arn", Access.GUARDED, "A role to assume with those credentials.");
   static final Setting<String> ACCESS_KEY =
-      text(
+      Setting.text(
           "s3_access_key_id", Access.SECRET, "A key to use instead of the SDK's credential chain.");
   static final Setting<String> SECRET_KEY =
-      text("s3_secret_access_key", Access.SECRET, "The secret of that key.");
+      Setting.text("s3_secret_access_key", Access.SECRET, "The secret of that key.");
   static final Setting<String> SESSION_TOKEN =
-      text("s3_session_token", Access.SECRET, "The session token of that key, if it is temporary.");
+      Setting.text(
+          "s3_session_token", Access.SECRET, "The session token of that key, if it is temporary.");
   static final Setting<Boolean> ANONYMOUS =
       new Setting<>(
           "s3_anonymous",
@@ -52,7 +54,7 @@ public final class S3Provider implements StorageProvider {
       new Setting<>(
           "s3_timeout",
           "15",
-          S3Provider::seconds,
+          SettingParsers::seconds,
           Access.GUARDED,
           "The seconds of silence after which a request is tried again.");
 
@@ -79,16 +81,5 @@ public final class S3Provider implements StorageProvider {
   @Override
   public Storage open(Context context) {
     return new RemoteStorage(S3Store.of(context.settings()), context);
-  }
-
-  private static Setting<String> text(String name, Access access, String description) {
-    return new Setting<>(name, "", text -> text, access, description);
-  }
-
-  private static Duration seconds(String text) {
-    if (!text.matches("\\d{1,4}(\\.\\d+)?") || Double.parseDouble(text) < 0.001) {
-      throw new IllegalArgumentException("a number of seconds");
-    }
-    return Duration.ofMillis((long) (1000 * Double.parseDouble(text)));
   }
 }

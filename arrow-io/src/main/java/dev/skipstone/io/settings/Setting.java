@@ -13,6 +13,11 @@ public record Setting<T>(
     Function<String, T> parser,
     Access access,
     String description) {
+  /** A setting that takes any text, and is empty until it is set. */
+  public static Setting<String> text(String name, Access access, String description) {
+    return new Setting<>(name, "", text -> text, access, description);
+  }
+
   /** Who may change or see a setting. */
   public enum Access {
     OPEN,

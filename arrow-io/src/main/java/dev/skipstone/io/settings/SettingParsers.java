@@ -1,6 +1,7 @@
 package dev.skipstone.io.settings;
 
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -46,6 +47,13 @@ public final class SettingParsers {
         .map(String::strip)
         .filter(item -> !item.isEmpty())
         .toList();
+  }
+
+  public static Duration seconds(String text) {
+    if (!text.matches("\\d{1,4}(\\.\\d+)?") || Double.parseDouble(text) < 0.001) {
+      throw new IllegalArgumentException("a number of seconds");
+    }
+    return Duration.ofMillis((long) (1000 * Double.parseDouble(text)));
   }
 
   static int threads(String text) {

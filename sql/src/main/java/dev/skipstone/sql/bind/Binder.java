@@ -3,6 +3,7 @@ package dev.skipstone.sql.bind;
 import dev.skipstone.io.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.expr.Expr;
 import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableRef;
@@ -13,6 +14,7 @@ import dev.skipstone.sql.parse.SqlStatement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Binds queries for one statement. A table that is named twice is opened once. */
 public final class Binder {
@@ -28,6 +30,7 @@ public final class Binder {
   private final Map<TableRef, Snapshot> opened = new HashMap<>();
   private final JsonValues json = new JsonValues();
   private long nodes;
+  private @Nullable ParameterGuesses guesses;
   private int arbitraryChoices;
 
   public Binder(Names names, List<Expr.Literal> parameters, Context context) {
@@ -43,6 +46,38 @@ public final class Binder {
       return Queries.bind((SqlForm) query.tree(), Environment.of(this)).toPlan();
     } catch (StackOverflowError chainOfDefinitions) {
       throw tooLarge();
+    }
+  }
+
+  /**
+   * The type that each parameter's place suggests, for clients that must know it before they bind a
+   * value.
+   */
+  public static List<DataType> parameterTypes(
+      SqlStatement.Query query, Names names, Context context) {
+    ParameterGuesses guesses = new ParameterGuesses(query.parameterCount());
+    Binder binder = new Binder(names, guesses.placeholders(), context);
+    binder.guesses = guesses;
+    try {
+      binder.bind(query);
+    } catch (SkipstoneException needsValues) {
+      // As in delta_scan(?). The run will report whatever is really wrong.
+      context.checkCancelled();
+    }
+    return guesses.types();
+  }
+
+  /** Notes that these operands are compared or combined. */
+  void meet(List<Expr> operands) {
+    if (guesses != null) {
+      guesses.meet(operands);
+    }
+  }
+
+  /** Notes that a value of this type is wanted. */
+  void expect(Expr value, DataType type) {
+    if (guesses != null) {
+      guesses.expect(value, type);
     }
   }
 

@@ -70,6 +70,7 @@ record Environment(
   }
 
   Expr cast(Expr value, DataType type) {
+    binder.expect(value, type);
     return value.type().equals(type) ? value : Functions.cast(value, type, false, context());
   }
 }

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Expressions {
   private static final Set<String> COMPARISONS =
       Set.of("=", "<>", "<", "<=", ">", ">=", "is_not_distinct_from");
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "//", "%");
   private static final Set<String> TAKE_A_UNIT =
       Set.of(
           "date_add",
@@ -130,7 +131,7 @@ final class Expressions {
       case CAST -> cast(form);
       case CASE -> caseOf(form);
       case IN -> in(form);
-      case BETWEEN -> environment.call("between", bindAll(form.operands()));
+      case BETWEEN -> environment.call("between", bindPeers(form.operands()));
       case ROW -> environment.call("row", bindAll(form.operands()));
       case FIELD -> identifiers.member(bind(form.operand(0)), form.name());
       case SUBSCRIPT -> subscript(bind(form.operand(0)), bind(form.operand(1)));
@@ -157,6 +158,7 @@ final class Expressions {
 
   private Expr cast(SqlForm form) {
     Expr value = bind(form.operand(0));
+    environment.binder().expect(value, form.type());
     if (value.type() == DataType.Primitive.VARCHAR && form.type() != DataType.Primitive.VARCHAR) {
       value = environment.binder().json().reveal(value, environment);
     }
@@ -171,7 +173,19 @@ final class Expressions {
       return Constructors.compareRows(
           form.name(), members(form.operand(0)), members(form.operand(1)), environment);
     }
-    return environment.call(form.name(), bindAll(form.operands()));
+    List<Expr> operands = bindAll(form.operands());
+    if (COMPARISONS.contains(form.name())
+        || (ARITHMETIC.contains(form.name())
+            && operands.stream().anyMatch(operand -> operand.type().isNumeric()))) {
+      environment.binder().meet(operands);
+    }
+    return environment.call(form.name(), operands);
+  }
+
+  private List<Expr> bindPeers(List<SqlNode> nodes) {
+    List<Expr> peers = bindAll(nodes);
+    environment.binder().meet(peers);
+    return peers;
   }
 
   private Expr caseOf(SqlForm form) {
@@ -191,7 +205,8 @@ final class Expressions {
   private Expr in(SqlForm form) {
     List<SqlNode> candidates = form.operands().subList(1, form.operands().size());
     if (!Form.ROW.matches(form.operand(0))) {
-      return Functions.in(bind(form.operand(0)), bindAll(candidates), environment.context());
+      List<Expr> peers = bindPeers(form.operands());
+      return Functions.in(peers.get(0), peers.subList(1, peers.size()), environment.context());
     }
     List<Expr> row = members(form.operand(0));
     List<Expr> matches = new ArrayList<>();

@@ -42,6 +42,10 @@ public final class Attachments {
     }
   }
 
+  void copyFrom(Attachments original) {
+    byAlias.putAll(original.byAlias);
+  }
+
   public void detach(String alias) {
     if (byAlias.remove(alias) == null) {
       throw ErrorCode.NOT_FOUND.error(

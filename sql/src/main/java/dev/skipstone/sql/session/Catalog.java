@@ -15,14 +15,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection's named tables and views, kept in a file if the settings give one. */
 public final class Catalog implements Names {
+  /** What a fork may add, in characters of names and SQL. */
+  private static final int MOST_ADDED_TEXT = 8 << 20;
+
   private final @Nullable CatalogFile file;
+  private final long mostText;
   private final Attachments attachments = new Attachments();
   private volatile Map<String, CatalogEntry> entries = Map.of();
 
   Catalog(Settings settings) {
     String path = settings.get(Settings.CATALOG);
     file = path.isEmpty() ? null : new CatalogFile(path, settings);
+    mostText = Long.MAX_VALUE;
     current();
+  }
+
+  /** A copy in memory. */
+  Catalog(Catalog original) {
+    file = null;
+    entries = original.current();
+    mostText = textOf(entries) + MOST_ADDED_TEXT;
+    attachments.copyFrom(original.attachments);
+  }
+
+  private static long textOf(Map<String, CatalogEntry> entries) {
+    return entries.values().stream()
+        .mapToLong(
+            entry ->
+                256
+                    + entry.dottedName().length()
+                    + String.valueOf(entry.isView() ? entry.sql() : entry.table()).length())
+        .sum();
   }
 
   @Override
@@ -66,6 +89,11 @@ public final class Catalog implements Names {
                 String.join(".", name));
           }
           changed.put(CatalogEntry.key(name), CatalogEntry.of(name, relation));
+          if (mostText != Long.MAX_VALUE && textOf(changed) > mostText) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                "Cannot create %s: this connection's own tables and views may have %d MB of text. DROP some first.",
+                String.join(".", name), MOST_ADDED_TEXT >> 20);
+          }
           return true;
         });
   }

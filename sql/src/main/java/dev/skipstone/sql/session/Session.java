@@ -13,12 +13,23 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
   private final Settings initial;
   private final Catalog catalog;
+  private final boolean isFork;
   private volatile Settings settings;
 
   public Session(Settings settings) {
+    this(settings, new Catalog(settings), false);
+  }
+
+  private Session(Settings settings, Catalog catalog, boolean isFork) {
     this.initial = settings;
     this.settings = settings;
-    this.catalog = new Catalog(settings);
+    this.catalog = catalog;
+    this.isFork = isFork;
+  }
+
+  /** A copy that may use no more memory or threads than this one does now. */
+  public Session fork() {
+    return new Session(settings.with(Settings.CATALOG.name(), ""), new Catalog(catalog), true);
   }
 
   public Settings settings() {
@@ -42,6 +53,13 @@ public final class Session {
       throw ErrorCode.ACCESS_DENIED.error(
           "Cannot change %s: this connection is confined by allowed_roots or read_only, which can only be tightened. Open another connection.",
           setting.name());
+    }
+    if (isFork
+        && (changed.get(Settings.MEMORY_LIMIT) > initial.get(Settings.MEMORY_LIMIT)
+            || changed.get(Settings.THREADS) > initial.get(Settings.THREADS))) {
+      throw ErrorCode.ACCESS_DENIED.error(
+          "Cannot raise %s above %s, which this connection was given. Ask whoever runs it for more.",
+          setting.name(), initial.display(setting));
     }
     settings = changed;
   }

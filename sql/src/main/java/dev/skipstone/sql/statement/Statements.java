@@ -2,6 +2,7 @@ package dev.skipstone.sql.statement;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.sql.parse.SqlStatement;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends each statement to its handler. A new kind takes a handler in its own file and a line here.
@@ -80,23 +81,29 @@ public final class Statements {
 
   /** How many {@code ?} the statement has. */
   public static int parameterCount(SqlStatement statement) {
+    SqlStatement.Query query = queryIn(statement);
+    return query == null ? 0 : query.parameterCount();
+  }
+
+  /** The query that holds the statement's parameters. */
+  public static SqlStatement.@Nullable Query queryIn(SqlStatement statement) {
     if (statement instanceof SqlStatement.Query query) {
-      return query.parameterCount();
+      return query;
     }
     if (statement instanceof SqlStatement.Explain explain) {
-      return parameterCount(explain.query());
+      return explain.query();
     }
     if (statement instanceof SqlStatement.Copy copy) {
-      return parameterCount(copy.source());
+      return queryIn(copy.source());
     }
     if (statement instanceof SqlStatement.Describe describe) {
-      return parameterCount(describe.query());
+      return describe.query();
     }
     if (statement instanceof SqlStatement.Insert insert) {
-      return parameterCount(insert.query());
+      return insert.query();
     }
     return statement instanceof SqlStatement.CreateTable table && table.query() != null
-        ? parameterCount(table.query())
-        : 0;
+        ? table.query()
+        : null;
   }
 }

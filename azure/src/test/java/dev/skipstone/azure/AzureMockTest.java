@@ -1,0 +1,74 @@
+package dev.skipstone.azure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skipstone.io.Context;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.ObjectPath;
+import dev.skipstone.io.settings.Settings;
+import org.junit.jupiter.api.Test;
+
+class AzureMockTest extends AzureContract {
+  private static final int PORT = new MockBlobService().start();
+
+  AzureMockTest() {
+    super(PORT);
+  }
+
+  @Test
+  void theProviderLoadsNoSdkClass() throws Exception {
+    assertLoadsWithout(AzureProvider.class, "com.azure");
+  }
+
+  @Test
+  void credentialsGoOnlyWhereTheyBelong() {
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> storage.walk("abfss://data@localhost/a"),
+        "does not name an Azure container");
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        () -> storage.walk(root.replace(ACCOUNT, "another")),
+        "is for the account " + ACCOUNT);
+    assertFails(ErrorCode.INVALID_ARGUMENT, () -> storage.find(root + "/..\\a"), "backslash");
+    Settings inTheClear =
+        settings().with("azure_access_token", "token").with("azure_account_key", "");
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> new Context(inTheClear).storage().walk(root),
+        "only over https");
+    assertThat(relay.takeRequests()).isEmpty();
+  }
+
+  @Test
+  void aPathNamesItsService() {
+    AzureAccount any = AzureAccount.of(Settings.defaults());
+    assertThat(any.addressOf(ObjectPath.parse("abfss://logs@corp.dfs.core.usgovcloudapi.net/a")))
+        .isEqualTo(new AzureAccount.Address("https://corp.blob.core.usgovcloudapi.net", "logs"));
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> any.addressOf(ObjectPath.parse("az://logs/a")),
+        "azure_account");
+  }
+
+  @Test
+  void badSettingsAreNamedButNotShown() {
+    assertThatThrownBy(
+            () ->
+                new Context(settings().with("azure_account_key", "AccountKey=hunter2;"))
+                    .storage()
+                    .walk(root))
+        .hasMessageContaining("azure_account_key")
+        .hasMessageNotContaining("hunter2");
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT,
+        () -> new Context(settings().with("azure_account", "")).storage().walk(root),
+        "azure_account");
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        () -> new Context(settings().with("azure_anonymous", "true")).storage().walk(root),
+        root,
+        "NoAuthenticationInformation");
+  }
+}

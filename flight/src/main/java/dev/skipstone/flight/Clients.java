@@ -1,0 +1,144 @@
+package dev.skipstone.flight;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skipstone.Skipstone;
+import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.memory.MemoryBudget;
+import dev.skipstone.io.settings.Settings;
+import io.grpc.Attributes;
+import io.grpc.Context;
+import io.grpc.Contexts;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerTransportFilter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is connected. A client is one network connection: all share the token, and many send no
+ * cookies. So there is no session id to steal, and a client's state ends when it hangs up.
+ */
+final class Clients {
+  private static final int MOST_CLIENTS = 256;
+  private static final Attributes.Key<Link> TRANSPORT = Attributes.Key.create("skipstone-link");
+  private static final Context.Key<Link> CALLER = Context.key("skipstone-link");
+
+  /** A network connection. It becomes a client with its first authenticated call. */
+  private static final class Link {
+    boolean isClosed;
+  }
+
+  private final Skipstone origin;
+  private final Map<String, String> confinement;
+  private final Duration idleTimeout;
+  private final Map<Link, Client> clients = new ConcurrentHashMap<>();
+
+  Clients(Skipstone origin, ServerOptions options) {
+    this.origin = origin;
+    this.idleTimeout = options.idleTimeout();
+    // Unless the operator says otherwise, no one statement may take all the memory.
+    String memory =
+        origin.settings().get(Settings.MEMORY_LIMIT) == Long.MAX_VALUE
+            ? ((MemoryBudget.forStatement(Long.MAX_VALUE).limit() / 2) >> 20) + "MB"
+            : origin.settings().display(Settings.MEMORY_LIMIT);
+    this.confinement =
+        Map.of(
+            Settings.ALLOWED_ROOTS.name(),
+            String.join(",", options.roots()),
+            Settings.READ_ONLY.name(),
+            "true",
+            Settings.MEMORY_LIMIT.name(),
+            memory);
+    try (Skipstone trial =
+        origin.fork(confinement)) { // Bad roots should stop the server, not each client.
+      options.roots().forEach(new dev.skipstone.io.Context(trial.settings()).storage()::cacheScope);
+    }
+  }
+
+  ServerTransportFilter tracker() {
+    return new ServerTransportFilter() {
+      @Override
+      public Attributes transportReady(Attributes transport) {
+        return transport.toBuilder().set(TRANSPORT, new Link()).build();
+      }
+
+      @Override
+      public void transportTerminated(@Nullable Attributes transport) {
+        Link link = transport == null ? null : transport.get(TRANSPORT);
+        if (link != null) {
+          synchronized (link) {
+            link.isClosed = true;
+          }
+          // Closing waits for the client's statements, which a network thread must not.
+          ForkJoinPool.commonPool().execute(() -> close(link));
+        }
+      }
+    };
+  }
+
+  ServerInterceptor identifier() {
+    return new ServerInterceptor() {
+      @Override
+      public <Q, A> ServerCall.Listener<Q> interceptCall(
+          ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+        return Contexts.interceptCall(
+            Context.current().withValue(CALLER, call.getAttributes().get(TRANSPORT)),
+            call,
+            headers,
+            next);
+      }
+    };
+  }
+
+  /** The client whose call this thread is serving. */
+  Client caller() {
+    Link link = requireNonNull(CALLER.get());
+    synchronized (link) {
+      if (link.isClosed) {
+        throw ErrorCode.CANCELLED.error("The client has hung up.");
+      }
+      return clients.computeIfAbsent(
+          link,
+          unknown -> {
+            if (clients.size() >= MOST_CLIENTS) {
+              throw ErrorCode.LIMIT_EXCEEDED.error(
+                  "The server has %d clients, which is its limit. Close unused connections, and try again.",
+                  MOST_CLIENTS);
+            }
+            return new Client(origin.fork(confinement), idleTimeout);
+          });
+    }
+  }
+
+  /** The caller's next call starts afresh. */
+  void closeCaller() {
+    close(requireNonNull(CALLER.get()));
+  }
+
+  void closeAll() {
+    clients.keySet().forEach(this::close);
+  }
+
+  int count() {
+    return clients.size();
+  }
+
+  int runningStatements() {
+    return clients.values().stream()
+        .mapToInt(client -> client.connection().runningStatements())
+        .sum();
+  }
+
+  private void close(Link link) {
+    Client client = clients.remove(link);
+    if (client != null) {
+      client.connection().close();
+    }
+  }
+}
