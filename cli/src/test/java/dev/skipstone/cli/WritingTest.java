@@ -24,6 +24,11 @@ class WritingTest {
             "read 1 of 28 files",
             "Dictionaries",
             "read 1 of 28 files",
+            "Indexes",
+            "read 28 of 28 files",
+            "CREATE BLOOMFILTER INDEX",
+            "read 1 of 28 files",
+            "EXPLAIN ANALYZE",
             "it''s here')");
   }
 

@@ -9,9 +9,9 @@ import java.util.List;
  */
 record Step(String title, List<String> statements) {
   private static final String HUNT =
-      "SELECT status, count(*) AS logons FROM events WHERE src_endpoint.ip = '"
-          + Attack.SOURCE_IP
-          + "' GROUP BY status ORDER BY logons DESC";
+      "SELECT time, actor.user.name, status FROM events WHERE lower(metadata.uid) = '"
+          + Attack.LOGON_UID
+          + "'";
 
   static final List<Step> TOUR =
       List.of(
@@ -35,9 +35,9 @@ record Step(String title, List<String> statements) {
               "Dictionaries: a row group's few distinct command lines show that none of its rows can match.",
               "SELECT time, device.hostname, process.parent_process.file.path AS parent FROM events WHERE process.cmd_line ILIKE '%-EncodedCommand%'"),
           of(
-              "Indexes: a hunt for one address looks into every file, until an index proves which files lack it.",
+              "Indexes: a hunt for that id in any case must read every file, until an index proves which files lack it.",
               HUNT,
-              "CREATE BLOOMFILTER INDEX ON events FOR COLUMNS (src_endpoint.ip)",
+              "CREATE BLOOMFILTER INDEX ON events FOR COLUMNS (metadata.uid)",
               HUNT),
           of(
               "EXPLAIN ANALYZE shows what each stage removed.",

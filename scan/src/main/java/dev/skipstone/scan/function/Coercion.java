@@ -193,8 +193,12 @@ public final class Coercion {
 
   private static SkipstoneException mismatch(DataType a, DataType b) {
     return ErrorCode.TYPE_MISMATCH.error(
-        "Cannot mix values of the types %s and %s. Cast one of them to the type of the other.",
-        a, b);
+        "Cannot mix values of the types %s and %s. Cast one of them to the type of the other.%s",
+        a,
+        b,
+        (a.isTimestamp() && b.isNumeric()) || (b.isTimestamp() && a.isNumeric())
+            ? " to_timestamp reads seconds since 1970, and epoch_ms milliseconds."
+            : "");
   }
 
   /** Decimals stand where {@link #NUMBERS} has NULL. */

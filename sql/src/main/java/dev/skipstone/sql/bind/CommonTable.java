@@ -32,6 +32,9 @@ final class CommonTable {
   private final Environment environment;
   private @Nullable KeptRows kept;
 
+  /** Whether this is a recursive query as its own step sees it, whose rows change each round. */
+  private boolean changes;
+
   /** {@code owner} is the query whose WITH has the definition. */
   CommonTable(SqlForm definition, SqlForm owner, Environment environment) {
     this.definition = definition;
@@ -58,9 +61,9 @@ final class CommonTable {
     SqlForm with = owner.clause(Form.WITH);
     if (with != null && with.has(Form.RECURSIVE) && uses(query) > 0) {
       kept = recursive(query);
-      if (outerUses() > outerUses) {
+      if (outerUses() > outerUses || isWithinRound()) {
         throw ErrorCode.UNSUPPORTED.error(
-            "The recursive query %s cannot use columns of an enclosing query. Join it to that query instead.",
+            "The recursive query %s cannot be inside another, nor use columns of an enclosing query. Define it first, and join to it.",
             name());
       }
       return use();
@@ -68,6 +71,7 @@ final class CommonTable {
     Relation rows = named(Queries.bind(query, environment));
     if (environment.binder().arbitraryChoices() == arbitrary
         || outerUses() > outerUses
+        || isWithinRound()
         || uses(owner) < 2) {
       return rows;
     }
@@ -81,6 +85,11 @@ final class CommonTable {
 
   private Relation named(Relation rows) {
     return rows.as(name(), definition.columnNames());
+  }
+
+  private boolean isWithinRound() {
+    CommonTable earlier = environment.commonTables();
+    return changes || (earlier != null && earlier.isWithinRound());
   }
 
   private int outerUses() {
@@ -118,6 +127,7 @@ final class CommonTable {
     KeptRows latest = new KeptRows(name(), start.outputs(), (context, memory) -> List.of());
     CommonTable itself = new CommonTable(definition, owner, environment);
     itself.kept = latest;
+    itself.changes = true;
     Plan step =
         castLike(start, Queries.body(union.operand(parts.size() - 1), environment.with(itself)));
     return new KeptRows(

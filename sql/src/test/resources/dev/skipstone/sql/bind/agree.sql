@@ -120,7 +120,7 @@ SELECT team, age, count(*) FROM people GROUP BY GROUPING SETS ((team, age), team
 SELECT team, age, max(id) FROM people GROUP BY team, ROLLUP (age) HAVING grouping(age) = 1
 SELECT team, age, count(DISTINCT id) FROM people GROUP BY GROUPING SETS (team, age)
 SELECT team, count(*), sum(id), list(id) FROM people WHERE false GROUP BY ROLLUP (team)
-SELECT team + 1 AS t, count(*) FROM people GROUP BY ROLLUP (t) ORDER BY t -- ordered
+SELECT team + 1 AS t, count(*) FROM people GROUP BY ROLLUP (t) ORDER BY t, 2 -- ordered
 SELECT * FROM (SELECT team, count(*) FROM people GROUP BY ROLLUP (team)) WHERE team IS NULL
 SELECT team, grouping(team) FROM people GROUP BY team
 -- Joins
@@ -272,3 +272,4 @@ SELECT unnest([{'a': id, 'b': home}], recursive := true) FROM people WHERE id < 
 SELECT unnest(tags), generate_subscripts(tags, 1), regexp_split_to_table(name, 'n') FROM people
 SELECT list_transform(list(id ORDER BY id), lambda x: x / sum(id)) FROM people
 SELECT TIMESTAMP '2026-03-01 10:00:00.6789'::TIMESTAMP(0)::VARCHAR, CAST('2026-03-01 10:00:00.6789' AS TIMESTAMP_MS)::VARCHAR
+WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL (WITH one AS (FROM n LIMIT 1) SELECT a.i + 1 FROM one a, one b WHERE a.i < 4)) FROM n
