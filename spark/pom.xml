@@ -199,11 +199,13 @@
                   <exclude>org.xerial.snappy:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.tukaani:*</exclude>
+                  <exclude>*:lz4-java</exclude>
                   <!-- Batches reach Spark without passing through Arrow. -->
                   <exclude>org.apache.arrow:*</exclude>
                   <exclude>com.google.flatbuffers:*</exclude>
                   <!-- Annotations. -->
                   <exclude>com.google.errorprone:*</exclude>
+                  <exclude>com.google.code.findbugs:*</exclude>
                   <exclude>javax.annotation:*</exclude>
                   <exclude>org.jspecify:*</exclude>
                 </excludes>

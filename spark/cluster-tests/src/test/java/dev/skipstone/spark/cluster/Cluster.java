@@ -50,7 +50,7 @@ final class Cluster implements BeforeAllCallback {
     }
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> !Path.of(entry).equals(JAR))
+            .filter(entry -> !new File(entry).getName().startsWith("skipstone-"))
             .collect(Collectors.joining(File.pathSeparator));
     return SparkSession.builder()
         .master(System.getProperty("master", "local-cluster[2,1,1024]"))

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Cluster.class)
 class DeltaSparkComparison {
   static final long ROWS = 14_000_000;
-  private static final int WARM_UPS = 3;
+  private static final int WARM_UPS = 2;
   private static final int RUNS = 5;
   private static final List<Query> QUERIES =
       List.of(
