@@ -119,6 +119,10 @@ final class AzureStore implements ObjectStore {
             path,
             () -> {
               HttpResponse answer = blob.getHttpPipeline().sendSync(request, download.asContext());
+              if (answer.getStatusCode() == 412) {
+                // A deleted blob fails the condition too. Asking tells which it is.
+                blob.getProperties();
+              }
               if (answer.getStatusCode() >= 300) {
                 throw new HttpResponseException(answer);
               }

@@ -55,7 +55,9 @@ final class MockBlobService extends MockService {
     }
     Blob blob = blobs.get(path[3]);
     if (blob == null) {
-      return error(404, "BlobNotFound");
+      return call.header("If-Match") == null
+          ? error(404, "BlobNotFound")
+          : error(412, "ConditionNotMet");
     }
     if (call.method().equals("DELETE")) {
       blobs.remove(path[3]);

@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipstone.Skipstone;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -188,6 +191,59 @@ class SafetyTest extends ServerTestBase {
                 FlightSqlServer.start(
                     origin, ServerOptions.local(0, List.of(directory.toString()), TOKEN)))
         .hasMessageContaining("allowed_roots");
+  }
+
+  @Test
+  void servesOverTls() throws Exception {
+    Path store = directory.resolve("store.p12");
+    Process keytool =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                "-genkeypair",
+                "-keystore",
+                store.toString(),
+                "-storepass",
+                "password",
+                "-alias",
+                "a",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=localhost",
+                "-ext",
+                "SAN=ip:127.0.0.1")
+            .redirectErrorStream(true)
+            .start();
+    assertThat(keytool.waitFor()).isZero();
+    KeyStore keys = KeyStore.getInstance(store.toFile(), "password".toCharArray());
+    String certificate = pem("CERTIFICATE", keys.getCertificate("a").getEncoded());
+    String key = pem("PRIVATE KEY", keys.getKey("a", "password".toCharArray()).getEncoded());
+    assertThatThrownBy(() -> serve("--tls-cert", certificate, "--tls-key", certificate))
+        .hasMessageContaining("PKCS #8");
+    serve("--tls-cert", certificate, "--tls-key", key);
+    assertThat(
+            ask(
+                jdbc(
+                    "token="
+                        + TOKEN
+                        + "&tlsRootCerts="
+                        + java.net.URLEncoder.encode(certificate, UTF_8)),
+                "SELECT count(*) FROM logs"))
+        .containsExactly("100");
+    assertThatThrownBy(this::jdbc).isInstanceOf(SQLException.class);
+  }
+
+  private String pem(String kind, byte[] bytes) throws IOException {
+    return Files.writeString(
+            directory.resolve(kind.replace(' ', '-')),
+            "-----BEGIN "
+                + kind
+                + "-----\n"
+                + Base64.getMimeEncoder().encodeToString(bytes)
+                + "\n-----END "
+                + kind
+                + "-----\n")
+        .toString();
   }
 
   private static ServerOptions options(String token, String... arguments) throws ParseException {

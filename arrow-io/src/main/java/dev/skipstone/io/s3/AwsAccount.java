@@ -1,6 +1,7 @@
 package dev.skipstone.io.s3;
 
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.Http;
 import dev.skipstone.io.remote.IoThreads;
 import dev.skipstone.io.settings.Settings;
 import java.net.URI;
@@ -109,11 +110,7 @@ public record AwsAccount(
 
   private <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> B connect(B builder) {
     if (!endpoint.isEmpty()) {
-      if (!endpoint.matches("https?://[\\w.\\[\\]:-]+(/[\\w./-]*)?")) {
-        throw ErrorCode.INVALID_ARGUMENT.error(
-            "The endpoint is not a URL. Give one such as https://storage.example:9000, without credentials.");
-      }
-      builder.endpointOverride(URI.create(endpoint));
+      builder.endpointOverride(URI.create(Http.endpoint("The endpoint", endpoint)));
     }
     if (!profile.isEmpty()) {
       builder.overrideConfiguration(

@@ -1,6 +1,7 @@
 package dev.skipstone.io.s3;
 
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.Http;
 import dev.skipstone.io.remote.ObjectPath;
 import dev.skipstone.io.remote.TransientFailure;
 import java.io.IOException;
@@ -53,10 +54,7 @@ final class S3Errors {
     }
     int status = refusal.statusCode();
     String code = codeOf(refusal);
-    if ((status >= 500 && status != 501)
-        || status == 429
-        || status == 408
-        || PASSING.contains(code)) {
+    if (Http.isTransient(status) || PASSING.contains(code)) {
       return new TransientFailure("the store answered " + status + " " + code, null);
     }
     if (status == 412 || status == 416) {

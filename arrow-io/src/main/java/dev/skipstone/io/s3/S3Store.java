@@ -2,7 +2,7 @@ package dev.skipstone.io.s3;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.Http;
 import dev.skipstone.io.remote.ObjectPath;
 import dev.skipstone.io.remote.ObjectStore;
 import dev.skipstone.io.remote.TransientFailure;
@@ -100,24 +100,14 @@ final class S3Store implements ObjectStore {
                       .key(path.key())
                       .requestPayer(payer)
                       .ifMatch(version.isEmpty() ? null : version)
-                      .range(
-                          range == null
-                              ? null
-                              : "bytes=" + range.offset() + "-" + (range.end() - 1)));
-      String served = body.response().contentRange();
-      if (range != null
-          && (served == null
-              ? range.offset() > 0
-              : !served.startsWith("bytes " + range.offset() + "-"))) {
-        body.abort();
-        throw ErrorCode.IO.error(
-            "Cannot read %s: the store ignored the range asked for. Use a store that serves ranges.",
-            path);
-      }
+                      .range(range == null ? null : Http.range(range)));
       long size =
-          served == null
-              ? body.response().contentLength()
-              : Long.parseLong(served.substring(served.indexOf('/') + 1));
+          Http.objectSize(
+              path,
+              range,
+              body.response().contentRange(),
+              Objects.requireNonNullElse(body.response().contentLength(), -1L),
+              body::abort);
       return new Body(
           body, size, Objects.requireNonNullElse(body.response().eTag(), ""), body::abort);
     } catch (SdkException e) {
