@@ -104,7 +104,6 @@ final class Runner {
       ArrowReader batches = result.arrow(allocator);
       try (VectorSchemaRoot out =
           VectorSchemaRoot.create(batches.getVectorSchemaRoot().getSchema(), allocator)) {
-        listener.setUseZeroCopy(true); // Safe, as no batch's buffers are ever written again.
         listener.start(out);
         while (batches.loadNextBatch()) {
           send(batches.getVectorSchemaRoot(), out, execution, listener);

@@ -1,10 +1,12 @@
 package dev.skipstone.bench.fuzz;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,13 @@ import org.jspecify.annotations.Nullable;
  * finding. That JVM's Jazzer calls back into this class.
  */
 public final class Fuzz {
+  private static final Pattern NEEDED_JARS =
+      Pattern.compile(
+          "skipstone-(arrow-io|planner|scan|layout|sql|bench)|jazzer|delta-kernel|jackson|calcite|avatica"
+              + "|parquet-(column|common|encoding|format)|arrow-(vector|memory|format)|flatbuffers"
+              + "|caffeine|hash4j|RoaringBitmap|slf4j|zstd|snappy|aircompressor|brotli|re2j|ipaddress"
+              + "|guava|failureaccess|fastcsv|commons-(codec|lang3|text)");
+
   private static @Nullable Target target;
 
   private Fuzz() {}
@@ -44,7 +53,7 @@ public final class Fuzz {
             "-Xmx256m",
             "-XX:+UseSerialGC",
             "-cp",
-            System.getProperty("java.class.path"),
+            classPath(),
             "com.code_intelligence.jazzer.Jazzer",
             "--target_class=" + Fuzz.class.getName(),
             "--target_args=" + name,
@@ -52,7 +61,7 @@ public final class Fuzz {
             "--custom_hook_includes=" + guides(name),
             // These look for injection, and a query is meant to choose its own patterns and files.
             "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection"
-                + java.io.File.pathSeparator
+                + File.pathSeparator
                 + "com.code_intelligence.jazzer.sanitizers.FilePathTraversal",
             "--keep_going=20",
             "--reproducer_path=" + findings,
@@ -70,6 +79,16 @@ public final class Fuzz {
       System.out.println(name + ": " + found + " findings in " + findings + ", log in " + log);
       return status == 0 && found == 0;
     }
+  }
+
+  /** Jazzer scans its whole class path first, which takes minutes with the peers' jars on it. */
+  private static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(
+            entry ->
+                !entry.endsWith(".jar")
+                    || (NEEDED_JARS.matcher(entry).find() && !entry.contains("hadoop")))
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   /** The classes whose coverage steers the mutations. Tracing all would slow every run. */
@@ -90,7 +109,7 @@ public final class Fuzz {
         };
     return packages.stream()
         .map(part -> "dev.skipstone." + part + ".**")
-        .collect(Collectors.joining(java.io.File.pathSeparator));
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   /** Jazzer calls this before it reads the corpus. Seeds name the files that are set up here. */
