@@ -21,7 +21,7 @@ public final class Fuzz {
           "skipstone-(arrow-io|planner|scan|layout|sql|bench)|jazzer|delta-kernel|jackson|calcite|avatica"
               + "|parquet-(column|common|encoding|format)|arrow-(vector|memory|format)|flatbuffers"
               + "|caffeine|hash4j|RoaringBitmap|slf4j|zstd|snappy|aircompressor|brotli|re2j|ipaddress"
-              + "|guava|failureaccess|fastcsv|commons-(codec|lang3|text)");
+              + "|duckdb_jdbc|guava|failureaccess|fastcsv|commons-(codec|lang3|text)");
 
   private static @Nullable Target target;
 
@@ -76,7 +76,9 @@ public final class Fuzz {
     int status = jazzer.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor();
     try (Stream<Path> files = Files.list(findings)) {
       long found = files.filter(file -> !file.toString().endsWith(".java")).count();
-      System.out.println(name + ": " + found + " findings in " + findings + ", log in " + log);
+      String outcome =
+          status != 0 && found == 0 ? "failed to run" : found + " findings in " + findings;
+      System.out.println(name + ": " + outcome + ", log in " + log);
       return status == 0 && found == 0;
     }
   }
