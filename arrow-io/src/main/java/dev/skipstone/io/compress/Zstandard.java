@@ -34,8 +34,9 @@ public final class Zstandard {
 
     /** Decompresses all of the input, and gives the length of the output. */
     public int decompress(ByteBuffer input, ByteBuffer output) throws IOException {
-      return OffHeap.convert(
-          input, output, (from, to) -> context.decompress(to, from), Decoder::decompressInSteps);
+      return input.isDirect()
+          ? context.decompress(output, input)
+          : OffHeap.convert(input, output, this::decompress, Decoder::decompressInSteps);
     }
 
     /** With a context of its own, which would otherwise keep its window. */

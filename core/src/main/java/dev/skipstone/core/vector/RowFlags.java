@@ -50,15 +50,16 @@ public final class RowFlags {
     }
   }
 
-  /** Clears the flag of each of a condition's first rows that is not true. */
-  public void clearUntrue(Vector condition, int count) {
+  /** Sets the flag of each of a condition's first rows to whether it is true. */
+  public void setTrue(Vector condition, int count) {
     long[] values = ((LongVector) condition.flat()).values();
+    boolean[] nulls = condition.flat().nulls();
     int[] rows = condition.flatRows();
-    byte[] bytes = flags;
+    byte[] bytes = forRows(count);
     for (int i = 0; i < count; i++) {
-      bytes[i] &= (byte) values[rows[i]];
+      int row = rows[i];
+      bytes[i] = nulls != null && nulls[row] ? 0 : (byte) (values[row] & 1);
     }
-    clearNulls(condition, count);
   }
 
   /** Writes the position of each flag that is set among the first, and returns how many. */
@@ -72,16 +73,36 @@ public final class RowFlags {
     for (int first = 0; first < count; first += Long.SIZE) {
       long bits = bitsFrom(first);
       bits &= count - first < Long.SIZE ? (1L << (count - first)) - 1 : -1;
-      if (bits == -1) {
+      int set = Long.bitCount(bits);
+      if (set == Long.SIZE) {
         System.arraycopy(rows, first, kept, found, Long.SIZE);
-        found += Long.SIZE;
-        continue;
+      } else if (set > Long.SIZE / 2) {
+        keepMost(bits, rows, first, kept, found);
+      } else {
+        keepFew(bits, rows, first, kept, found, found + set);
       }
-      for (; bits != 0; bits &= bits - 1) {
-        kept[found++] = rows[first + Long.numberOfTrailingZeros(bits)];
-      }
+      found += set;
     }
     return found;
+  }
+
+  /**
+   * Writes every row, and the next overwrites it unless its bit is set. No address waits for a
+   * load.
+   */
+  private static void keepMost(long bits, int[] rows, int first, int[] kept, int at) {
+    for (int i = first, end = first + Long.SIZE - Long.numberOfLeadingZeros(bits);
+        i < end;
+        i++, bits >>>= 1) {
+      kept[at] = rows[i];
+      at += (int) bits & 1;
+    }
+  }
+
+  private static void keepFew(long bits, int[] rows, int first, int[] kept, int from, int to) {
+    for (int i = from; i < to; i++, bits &= bits - 1) {
+      kept[i] = rows[first + Long.numberOfTrailingZeros(bits)];
+    }
   }
 
   /** Writes the rows that are not among {@code taken}, and returns how many. Both ascend. */

@@ -47,7 +47,7 @@ public final class Aggregator {
       List<Expr.Column> inputs) {
     this.accumulator = accumulator;
     this.arguments = arguments;
-    this.skippingNulls = skippingNulls;
+    this.skippingNulls = accumulator.skipsNulls() ? 0 : skippingNulls;
     this.filter = filter;
     this.positions = new int[arguments.size()];
     this.constants = new FlatVector[arguments.size()];
@@ -196,9 +196,10 @@ public final class Aggregator {
         selectedIds[i] = new int[selectedRows.length];
       }
     }
-    flags.fill(count, true);
     if (condition != null) {
-      flags.clearUntrue(condition, count);
+      flags.setTrue(condition, count);
+    } else {
+      flags.fill(count, true);
     }
     for (int i = 0; i < skippingNulls; i++) {
       flags.clearNulls(values.column(i), count);

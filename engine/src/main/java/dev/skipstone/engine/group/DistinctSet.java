@@ -44,8 +44,7 @@ final class DistinctSet {
     BatchGather gather = new BatchGather(Columns.types(columns));
     return batch -> {
       int[] kept = new int[batch.size()];
-      flags.fill(batch.size(), true);
-      flags.clearUntrue(batch.column(condition), batch.size());
+      flags.setTrue(batch.column(condition), batch.size());
       int count = flags.positions(batch.size(), kept);
       groups.add(gather.rows(batch.select(positions), kept, count), input);
     };

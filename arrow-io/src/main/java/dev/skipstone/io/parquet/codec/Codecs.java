@@ -4,6 +4,7 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
@@ -49,7 +50,10 @@ public final class Codecs implements AutoCloseable {
     }
     int found = length;
     if (codec != CompressionCodec.UNCOMPRESSED) {
-      found = run(codec, input, offset, length, output, outputOffset, size);
+      found =
+          run(
+              codec,
+              format -> format.decompress(input, offset, length, output, outputOffset, size));
     } else if (length == size) {
       System.arraycopy(input, offset, output, outputOffset, size);
     }
@@ -82,20 +86,32 @@ public final class Codecs implements AutoCloseable {
       decompress(codec, input, offset, length, output, outputOffset, size);
       return size;
     }
-    return run(codec, input, offset, kept, output, outputOffset, size);
+    return run(codec, format -> format.decompress(input, offset, kept, output, outputOffset, size));
   }
 
-  private int run(
-      CompressionCodec codec,
-      byte[] input,
-      int offset,
-      int length,
-      byte[] output,
-      int outputOffset,
-      int room)
+  /** Whether so much of a page is best decompressed from a buffer outside the heap. */
+  public static boolean worksOffHeap(CompressionCodec codec, double share) {
+    return codec == CompressionCodec.SNAPPY || (codec == CompressionCodec.ZSTD && share >= 1);
+  }
+
+  /** Fills one direct buffer from another, for a codec that {@link #worksOffHeap}. */
+  public void decompress(CompressionCodec codec, ByteBuffer input, ByteBuffer output)
       throws IOException {
+    int size = output.remaining();
+    int found =
+        size == 0 ? 0 : run(codec, format -> ((NativeCodec) format).decompress(input, output));
+    if (found != size) {
+      throw wrongSize(found, size);
+    }
+  }
+
+  private interface Call {
+    int on(PageCodec format) throws IOException;
+  }
+
+  private int run(CompressionCodec codec, Call call) throws IOException {
     try {
-      return load(codec).decompress(input, offset, length, output, outputOffset, room);
+      return call.on(load(codec));
     } catch (LinkageError | SnappyError e) {
       throw unloadable(codec, e);
     } catch (RuntimeException e) { // Each library has unchecked exceptions of its own.

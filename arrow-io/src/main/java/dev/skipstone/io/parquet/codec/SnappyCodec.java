@@ -8,8 +8,11 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.xerial.snappy.Snappy;
 
-/** Snappy cannot work in steps, so a large page goes to a slower library that is all Java. */
-final class SnappyCodec implements PageCodec {
+/**
+ * Snappy cannot work in steps, so a page too large to copy goes to a slower library that is all
+ * Java.
+ */
+final class SnappyCodec implements NativeCodec {
   @Override
   public byte[] compress(byte[] input, int offset, int length) throws IOException {
     byte[] output = new byte[Snappy.maxCompressedLength(length)];
@@ -30,15 +33,18 @@ final class SnappyCodec implements PageCodec {
     return OffHeap.convert(
         ByteBuffer.wrap(input, offset, length),
         ByteBuffer.wrap(output, outputOffset, room),
-        (from, to) -> {
-          // The native call trusts the length in the stream, and would write past the buffer.
-          int size = Snappy.uncompressedLength(from);
-          if (size != room) {
-            throw Codecs.wrongSize(size, room);
-          }
-          return Snappy.uncompress(from, to);
-        },
+        this::decompress,
         (from, to) ->
             new SnappyDecompressor().decompress(input, offset, length, output, outputOffset, room));
+  }
+
+  @Override
+  public int decompress(ByteBuffer input, ByteBuffer output) throws IOException {
+    // The native call trusts the length in the stream, and would write past the buffer.
+    int size = Snappy.uncompressedLength(input);
+    if (size != output.remaining()) {
+      throw Codecs.wrongSize(size, output.remaining());
+    }
+    return Snappy.uncompress(input, output);
   }
 }

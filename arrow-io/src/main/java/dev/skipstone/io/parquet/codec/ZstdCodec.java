@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-final class ZstdCodec implements PageCodec {
+final class ZstdCodec implements NativeCodec {
   /** Encoded pages gain little from a higher level, and hashes and ids even lose. */
   private static final int LEVEL = 1;
 
@@ -24,6 +24,11 @@ final class ZstdCodec implements PageCodec {
       throws IOException {
     return decoder.decompress(
         ByteBuffer.wrap(input, offset, length), ByteBuffer.wrap(output, outputOffset, room));
+  }
+
+  @Override
+  public int decompress(ByteBuffer input, ByteBuffer output) throws IOException {
+    return decoder.decompress(input, output);
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.skipstone.io.parquet.column;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.compress.OffHeap;
+import dev.skipstone.io.parquet.codec.Codecs;
 import dev.skipstone.io.parquet.codec.SnappyBlocks;
 import dev.skipstone.io.parquet.decode.MalformedException;
 import dev.skipstone.io.parquet.decode.PageBuffer;
@@ -12,6 +14,7 @@ import dev.skipstone.io.parquet.metadata.StoredChunk;
 import dev.skipstone.io.parquet.metadata.Thrift;
 import dev.skipstone.io.parquet.schema.LeafColumn;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
@@ -242,38 +245,50 @@ final class PageSource {
     int length = page.header().getCompressed_page_size();
     int extra =
         (int) Math.max(0, Math.min(HEADER_BYTES, plan.endFrom(page.offset(), 0) - page.end()));
-    byte[] stored = workspace.storedBytes(length + extra);
-    file.read(page.bodyOffset(), stored, 0, length + extra);
+    CompressionCodec codec = page.isCompressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
+    int bare = page.bareBytes();
+    int size = page.plainSize() - bare;
+    try (OffHeap.Loan loan =
+        !file.isRemote() && Codecs.worksOffHeap(codec, share)
+            ? OffHeap.tryBorrow((long) length + extra + size)
+            : null) {
+      if (loan == null) {
+        byte[] stored = workspace.storedBytes(length + extra);
+        fetch(page, ByteBuffer.wrap(stored, 0, length + extra), into, at);
+        return bare
+            + workspace
+                .codecs()
+                .decompressStart(
+                    codec, stored, bare, length - bare, into.data(), at + bare, size, share);
+      }
+      fetch(page, loan.slice(0, length + extra), into, at);
+      workspace
+          .codecs()
+          .decompress(codec, loan.slice(bare, length - bare), loan.slice(length + extra, size));
+      loan.slice(length + extra, size).get(into.data(), at + bare, size);
+      return page.plainSize();
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+
+  /** Reads and checks a page's body, and hands on its bare start and any bytes after it. */
+  private void fetch(StoredPage page, ByteBuffer stored, PageBuffer into, int at) {
+    int length = page.header().getCompressed_page_size();
+    int extra = stored.remaining() - length;
+    file.read(page.bodyOffset(), stored);
     if (page.isData() && extra > 0) {
-      System.arraycopy(stored, length, ahead, 0, extra);
+      stored.get(length, ahead, 0, extra);
       aheadOffset = page.end();
       aheadLength = extra;
     }
     if (page.header().isSetCrc()) {
       CRC32 checksum = new CRC32();
-      checksum.update(stored, 0, length);
+      checksum.update(stored.slice(0, length));
       if ((int) checksum.getValue() != page.header().getCrc()) {
         throw new MalformedException("its checksum does not match");
       }
     }
-    int bare = page.bareBytes();
-    System.arraycopy(stored, 0, into.data(), at, bare);
-    CompressionCodec codec = page.isCompressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
-    try {
-      return bare
-          + workspace
-              .codecs()
-              .decompressStart(
-                  codec,
-                  stored,
-                  bare,
-                  length - bare,
-                  into.data(),
-                  at + bare,
-                  page.plainSize() - bare,
-                  share);
-    } catch (IOException e) {
-      throw damaged(e);
-    }
+    stored.get(0, into.data(), at, page.bareBytes());
   }
 }

@@ -105,12 +105,12 @@ public final class HybridDecoder {
     }
     long word = 0;
     int i = 0;
-    if (width <= PackedEight.MOST_WIDTH && bound <= 1 << width) {
-      PackedEight eight = PackedEight.of(width);
+    if (width <= PackedLanes.MOST_WIDTH_OF_EIGHT && bound <= 1 << width) {
+      PackedLanes eight = PackedLanes.of(width);
       for (; i + 8 <= count; i += 8) {
         long bit = (long) (index + i) * width;
         long lanes = LittleEndian.getLong(data, packedAt + (int) (bit >>> 3)) >>> (bit & 7);
-        if (eight.anyAbove(lanes, bound - 1)) {
+        if (eight.above(lanes, bound - 1) != 0) {
           throw outOfBounds();
         }
         word |= eight.equalTo(lanes, value) << i;
@@ -125,7 +125,7 @@ public final class HybridDecoder {
   }
 
   private void requireBelowBound(int value) {
-    if (value >= bound) {
+    if (value >= bound || value < 0) {
       throw outOfBounds();
     }
   }
@@ -150,13 +150,14 @@ public final class HybridDecoder {
       seek(first + done);
       int length = Math.min(count - done, runEnd - first - done);
       if (packedAt == REPEATED) {
+        requireBelowBound(runValue);
         Arrays.fill(out, at + done, at + done + length, runValue);
-      } else {
-        BitUnpacker.unpack(data, packedAt, width, first + done - runStart, length, out, at + done);
+      } else if (!BitUnpacker.unpack(
+          data, packedAt, width, bound, first + done - runStart, length, out, at + done)) {
+        throw outOfBounds();
       }
       done += length;
     }
-    check(out, at, at + count);
   }
 
   /** Writes the values at {@code indexes[from..to) + shift}, which ascend. */
@@ -238,7 +239,7 @@ public final class HybridDecoder {
   }
 
   private void check(int[] values, int from, int to) {
-    if (1L << width <= bound) {
+    if (width < Integer.SIZE && 1L << width <= bound) {
       return;
     }
     int most = bound - 1;

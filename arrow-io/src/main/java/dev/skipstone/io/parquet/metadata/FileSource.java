@@ -46,6 +46,7 @@ public final class FileSource implements AutoCloseable {
   private final FileInfo info;
   private final Context context;
   private final Object cacheScope;
+  private final boolean isRemote;
   private final Footer footer;
   private @Nullable InputFile input;
 
@@ -62,6 +63,7 @@ public final class FileSource implements AutoCloseable {
     this.info = info;
     this.context = context;
     this.cacheScope = Storage.of(context).cacheScope(info.path());
+    this.isRemote = Storage.of(context).isRemote(info.path());
     Footer known = context.cache().find(cacheScope, info, Footer.class);
     FileInfo seen = known == null ? null : known.seen;
     this.version = seen != null && isRemote() ? seen : info;
@@ -90,7 +92,7 @@ public final class FileSource implements AutoCloseable {
   }
 
   public boolean isRemote() {
-    return Storage.of(context).isRemote(info.path());
+    return isRemote;
   }
 
   /**
@@ -109,13 +111,19 @@ public final class FileSource implements AutoCloseable {
 
   public void read(long offset, byte[] into, int at, int length) {
     checkRange(offset, length);
+    read(offset, ByteBuffer.wrap(into, at, length));
+  }
+
+  /** Fills the rest of a buffer. */
+  public void read(long offset, ByteBuffer into) {
+    checkRange(offset, into.remaining());
     long inTail = offset - (info.size() - tail.length);
     if (inTail >= 0) {
-      System.arraycopy(tail, (int) inTail, into, at, length);
+      into.put(tail, (int) inTail, into.remaining());
       return;
     }
     try {
-      input().read(offset, ByteBuffer.wrap(into, at, length));
+      input().read(offset, into);
     } catch (SkipstoneException e) {
       if (e.code() == ErrorCode.CORRUPT_FILE) {
         context.cache().remove(cacheScope, info, Footer.class); // The file has changed.

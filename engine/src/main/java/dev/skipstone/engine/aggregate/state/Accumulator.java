@@ -23,6 +23,11 @@ public interface Accumulator {
    */
   void add(Batch arguments, int[] groups);
 
+  /** Whether it passes over nulls itself, which costs less than removing them. */
+  default boolean skipsNulls() {
+    return false;
+  }
+
   /** Adds every row to group 0. */
   default void addAll(Batch arguments) {
     add(arguments, Batch.zeros(arguments.size()));

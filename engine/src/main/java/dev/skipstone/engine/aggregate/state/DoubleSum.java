@@ -29,7 +29,7 @@ final class DoubleSum extends Sum {
   public void add(Batch arguments, int[] groups) {
     double[] values = OrderedLongs.doubles(arguments.column(0));
     int[] rows = arguments.column(0).flatRows();
-    count(groups, arguments.size());
+    count(arguments.column(0), groups);
     for (int i = 0, size = arguments.size(); i < size; i++) {
       totals[groups[i]] += values[rows[i]];
     }

@@ -43,10 +43,16 @@ final class IntegerSum extends Sum {
   }
 
   @Override
+  public boolean skipsNulls() {
+    return true;
+  }
+
+  @Override
   public void add(Batch arguments, int[] groups) {
     int size = arguments.size();
-    long[] values = words.read(arguments.column(0));
-    count(groups, size);
+    Vector column = arguments.column(0);
+    long[] values = words.readOrZero(column);
+    count(column, groups);
     int added = reach < SAFE_REACH ? size & ~3 : 0;
     reach += added * (1 + (double) addUnchecked(values, groups, added, totals));
     // A sum may have overflowed: undo the batch, which is exact, and redo it with checks.
@@ -84,17 +90,23 @@ final class IntegerSum extends Sum {
 
   @Override
   public void addAll(Batch arguments) {
-    long[] values = OrderedLongs.longs(arguments.column(0));
-    int[] rows = arguments.column(0).flatRows();
+    Vector column = arguments.column(0);
+    long[] values = OrderedLongs.longs(column);
+    boolean[] nulls = column.flat().nulls();
+    int[] rows = column.flatRows();
     // Neither half can overflow, so the loop needs no check.
     long low = 0;
     long high = 0;
+    int missing = 0;
     for (int i = 0, size = arguments.size(); i < size; i++) {
-      long value = values[rows[i]];
+      int row = rows[i];
+      boolean isNull = nulls != null && nulls[row];
+      long value = isNull ? 0 : values[row];
+      missing += isNull ? 1 : 0;
       low += value & 0xFFFFFFFFL;
       high += value >> 32;
     }
-    counts[0] += arguments.size();
+    counts[0] += arguments.size() - missing;
     add(0, low);
     add(0, high << 32);
     wrap(0, (high >> 32) + ((high << 32) < 0 ? 1 : 0));

@@ -52,10 +52,31 @@ public final class OrderedLongs {
     if (column instanceof LongVector longs) {
       return longs.values();
     }
+    copy(column.flat(), column.flatRows(), column.size(), bufferFor(column));
+    return buffer;
+  }
+
+  /** As {@link #read}, for integers, with 0 for a null. */
+  long[] readOrZero(Vector column) {
+    boolean[] nulls = column.flat().nulls();
+    if (nulls == null) {
+      return read(column);
+    }
+    long[] values = longs(column);
+    int[] rows = column.flatRows();
+    long[] words = bufferFor(column);
+    for (int i = 0, size = column.size(); i < size; i++) {
+      int row = rows[i];
+      long value = values[row];
+      words[i] = nulls[row] ? 0 : value;
+    }
+    return words;
+  }
+
+  private long[] bufferFor(Vector column) {
     if (buffer.length < column.size()) {
       buffer = new long[Batch.capacityFor(column.size())];
     }
-    copy(column.flat(), column.flatRows(), column.size(), buffer);
     return buffer;
   }
 

@@ -1,6 +1,7 @@
 package dev.skipstone.engine.aggregate.state;
 
 import dev.skipstone.core.value.Numbers;
+import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;
@@ -42,18 +43,25 @@ public abstract class Sum implements Accumulator {
     groupsInUse = count;
   }
 
-  final void count(int[] groups, int size) {
-    if (averages) {
-      Count.tally(groups, size, counts);
-    } else if (firstEmptyGroup < groupsInUse) {
-      for (int i = 0; i < size; i++) {
-        if (groups[i] >= firstEmptyGroup) {
-          counts[groups[i]] = 1;
-        }
-      }
-      while (firstEmptyGroup < counts.length && counts[firstEmptyGroup] > 0) {
-        firstEmptyGroup++;
-      }
+  /** Counts the values that are not null. */
+  final void count(Vector column, int[] groups) {
+    if (!averages && firstEmptyGroup >= groupsInUse) {
+      return;
+    }
+    boolean[] nulls = column.flat().nulls();
+    if (nulls == null) {
+      Count.tally(groups, column.size(), counts);
+    } else {
+      tally(nulls, column.flatRows(), groups, column.size(), counts);
+    }
+    while (firstEmptyGroup < counts.length && counts[firstEmptyGroup] > 0) {
+      firstEmptyGroup++;
+    }
+  }
+
+  private static void tally(boolean[] nulls, int[] rows, int[] groups, int size, long[] counts) {
+    for (int i = 0; i < size; i++) {
+      counts[groups[i]] += nulls[rows[i]] ? 0 : 1;
     }
   }
 

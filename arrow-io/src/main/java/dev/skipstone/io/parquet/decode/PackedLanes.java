@@ -1,18 +1,21 @@
 package dev.skipstone.io.parquet.decode;
 
 /**
- * Compares eight bit-packed values at once, as the lanes of a {@code long}. The levels of a nested
- * column or a variant's path are two or three bits wide.
+ * Compares several bit-packed values at once, as the lanes of a {@code long}: eight of up to 8
+ * bits, four of up to 16, or else two.
  */
-final class PackedEight {
+final class PackedLanes {
   /** Eight values of this width still fit in one load that starts at any bit. */
-  static final int MOST_WIDTH = 7;
+  static final int MOST_WIDTH_OF_EIGHT = 7;
 
-  private static final PackedEight[] BY_WIDTH = new PackedEight[MOST_WIDTH + 1];
+  /** And two of this. */
+  static final int MOST_WIDTH = 28;
+
+  private static final PackedLanes[] BY_WIDTH = new PackedLanes[MOST_WIDTH + 1];
 
   static {
     for (int width = 1; width <= MOST_WIDTH; width++) {
-      BY_WIDTH[width] = new PackedEight(width);
+      BY_WIDTH[width] = new PackedLanes(width);
     }
   }
 
@@ -29,16 +32,16 @@ final class PackedEight {
 
   private final long fours;
 
-  private PackedEight(int width) {
+  private PackedLanes(int width) {
     this.width = width;
-    ones = repeat(1, width, 8);
+    ones = repeat(1, width, width <= Byte.SIZE ? 8 : width <= Short.SIZE ? 4 : 2);
     tops = ones << (width - 1);
     belowTops = tops - ones;
     twos = repeat(0b11, 2 * width, 4);
     fours = repeat(0b1111, 4 * width, 2);
   }
 
-  static PackedEight of(int width) {
+  static PackedLanes of(int width) {
     return BY_WIDTH[width];
   }
 
@@ -50,7 +53,7 @@ final class PackedEight {
     return word;
   }
 
-  /** Bit {@code i} is set if lane {@code i} holds the value. */
+  /** Bit {@code i} is set if lane {@code i} of eight holds the value. */
   long equalTo(long lanes, int value) {
     long difference = lanes ^ (ones * value);
     long bits = (~(((difference & belowTops) + belowTops) | difference) & tops) >>> (width - 1);
@@ -59,10 +62,10 @@ final class PackedEight {
     return (bits | bits >>> (4 * width - 4)) & 0xFF;
   }
 
-  /** Whether any lane holds more than the value: then adding its complement carries out. */
-  boolean anyAbove(long lanes, int value) {
+  /** Not zero if any lane holds more than the value: then adding its complement carries out. */
+  long above(long lanes, int value) {
     long complement = ~(ones * value);
     long sum = (lanes & belowTops) + (complement & belowTops);
-    return (((lanes & complement) | ((lanes | complement) & sum)) & tops) != 0;
+    return ((lanes & complement) | ((lanes | complement) & sum)) & tops;
   }
 }
