@@ -17,13 +17,6 @@ public final class BatchBuilder {
     return size;
   }
 
-  /** As {@link VectorBuilder#expectLike}. */
-  public void expectLike(Batch other) {
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).expectLike(other.column(i).flat());
-    }
-  }
-
   public void appendAll(Batch batch) {
     append(batch, Batch.everyRow(batch.size()), 0, batch.size());
   }

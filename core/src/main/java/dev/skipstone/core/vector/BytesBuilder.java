@@ -10,6 +10,8 @@ import java.util.Arrays;
 
 /** Builds a {@link BytesVector} without gaps. */
 public final class BytesBuilder extends VectorBuilder {
+  private static final int MOVED_BYTES = 4 * Long.BYTES;
+
   private byte[] data = new byte[0];
   private int[] starts = new int[0];
   private int[] ends = new int[0];
@@ -42,13 +44,6 @@ public final class BytesBuilder extends VectorBuilder {
     System.arraycopy(source, start, data, used, end - start);
     used += end - start;
     ends[size - 1] = used;
-  }
-
-  @Override
-  public void expectLike(FlatVector other) {
-    super.expectLike(other);
-    long bytes = other.size() == 0 ? 0 : ((BytesVector) other).ends()[other.size() - 1];
-    reserveBytes(bytes + bytes / 8);
   }
 
   @Override
@@ -108,14 +103,18 @@ public final class BytesBuilder extends VectorBuilder {
   }
 
   private void put(int slot, byte[] source, int start, int end) {
-    // Most strings are short, and two words cost far less to move than a call does.
-    if (end - start <= 2 * Long.BYTES
-        && start <= source.length - 2 * Long.BYTES
-        && used <= data.length - 2 * Long.BYTES) {
+    // Most strings are short, and a few words cost far less to move than a call does.
+    if (end - start <= MOVED_BYTES
+        && start <= source.length - MOVED_BYTES
+        && used <= data.length - MOVED_BYTES) {
       long first = LittleEndian.getLong(source, start);
-      long second = LittleEndian.getLong(source, start + Long.BYTES);
+      long second = LittleEndian.getLong(source, start + 8);
+      long third = LittleEndian.getLong(source, start + 16);
+      long fourth = LittleEndian.getLong(source, start + 24);
       LittleEndian.putLong(data, used, first);
-      LittleEndian.putLong(data, used + Long.BYTES, second);
+      LittleEndian.putLong(data, used + 8, second);
+      LittleEndian.putLong(data, used + 16, third);
+      LittleEndian.putLong(data, used + 24, fourth);
     } else {
       System.arraycopy(source, start, data, used, end - start);
     }
@@ -126,7 +125,7 @@ public final class BytesBuilder extends VectorBuilder {
 
   private void reserveBytes(long more) {
     if (used + more > data.length) {
-      grow(data.length, used + more, 1, length -> data = Arrays.copyOf(data, length));
+      grow(data.length, used + more + MOVED_BYTES, 1, length -> data = Arrays.copyOf(data, length));
     }
   }
 }

@@ -62,7 +62,8 @@ public final class Gather {
     return new BytesVector(strings.data(), starts, ends, anyNull ? nulls : null, count);
   }
 
-  private static void pick(int[] source, int[] rows, int count, int[] into) {
+  /** Sets {@code into[i]} to {@code source[rows[i]]}. */
+  public static void pick(int[] source, int[] rows, int count, int[] into) {
     for (int i = 0; i < count; i++) {
       into[i] = source[rows[i]];
     }

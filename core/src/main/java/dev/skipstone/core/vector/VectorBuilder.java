@@ -118,11 +118,6 @@ public abstract sealed class VectorBuilder
     return hasNulls ? nulls : null;
   }
 
-  /** Makes room for a little more than a like vector holds, to spare the steps of growing. */
-  public void expectLike(FlatVector other) {
-    reserve(other.size() + other.size() / 8);
-  }
-
   final void reserve(int more) {
     if (more > capacity - size) {
       growSlots((long) size + more);

@@ -85,9 +85,14 @@ public final class Aggregator {
   public void resize(int count) {
     groups = Math.max(groups, count);
     accumulator.noteGroups(groups);
-    if (groups > capacity) {
+    expect(groups);
+  }
+
+  /** Makes room for this many groups. */
+  public void expect(int count) {
+    if (count > capacity) {
       long bytes = 2 * accumulator.retainedBytes();
-      capacity = Math.max(groups, 2 * capacity);
+      capacity = Math.max(count, 2 * capacity);
       Heap.allocate(
           accumulator.keepsRows() ? 8L * capacity : bytes,
           "the states of an aggregate",

@@ -3,9 +3,15 @@ package dev.skipstone.engine.group;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchBuilder;
+import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.Vector;
 import dev.skipstone.engine.hash.BatchPartitioner;
+import dev.skipstone.engine.hash.Hashes;
+import dev.skipstone.io.type.DataType;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +29,10 @@ final class DeferredRows {
   private record Chunk(Batch rows, char[] starts, long bytes) {}
 
   final GroupInput input;
+
+  /** The input's, and then that of the hashes if they are worth keeping. */
+  final List<DataType> storedTypes;
+
   private final BatchPartitioner scatter =
       new BatchPartitioner(PARTITIONS, Long.SIZE - GroupPartitions.MOST_BITS);
   private final UltraLogLog distinctKeys = UltraLogLog.create(ESTIMATOR_PRECISION);
@@ -33,6 +43,10 @@ final class DeferredRows {
 
   DeferredRows(GroupInput input) {
     this.input = input;
+    this.storedTypes = new ArrayList<>(input.types());
+    if (Hashes.areCostly(input.types().subList(0, input.keyCount()))) {
+      storedTypes.add(DataType.Primitive.BIGINT);
+    }
     this.fewRows = new BatchBuilder(input.types());
   }
 
@@ -65,6 +79,12 @@ final class DeferredRows {
     return bytes + fewRows.retainedBytes();
   }
 
+  /** The hashes of rows that came from here, if they were kept. */
+  long @Nullable [] hashesOf(Batch stored) {
+    int column = input.types().size();
+    return column < storedTypes.size() ? ((LongVector) stored.column(column)).values() : null;
+  }
+
   /** Removes the oldest rows; null once there are none. */
   @Nullable Batch poll() {
     Chunk chunk = chunks.poll();
@@ -92,18 +112,24 @@ final class DeferredRows {
     consumer.accept(buffer.build());
   }
 
-  private void addChunk(Batch batch) {
-    int size = batch.size();
-    long[] hashes = scatter.split(input.keysOf(batch));
+  private void estimate(long[] hashes, int size) {
     for (int row = 0; row < size; row++) {
       distinctKeys.add(hashes[row]);
     }
+  }
+
+  private void addChunk(Batch batch) {
+    int size = batch.size();
+    long[] hashes = scatter.split(input.keysOf(batch));
+    estimate(hashes, size);
     char[] starts = new char[PARTITIONS + 1];
     for (int partition = 0; partition <= PARTITIONS; partition++) {
       starts[partition] = (char) scatter.start(partition);
     }
-    BatchBuilder ordered = new BatchBuilder(input.types());
-    ordered.append(batch, scatter.rows(), 0, size);
+    List<Vector> columns = new ArrayList<>(batch.columns());
+    columns.add(new LongVector(hashes, null, size));
+    BatchBuilder ordered = new BatchBuilder(storedTypes);
+    ordered.append(new Batch(columns, size), scatter.rows(), 0, size);
     Chunk chunk = new Chunk(ordered.build(), starts, ordered.retainedBytes() + 2L * starts.length);
     chunks.add(chunk);
     rows += size;

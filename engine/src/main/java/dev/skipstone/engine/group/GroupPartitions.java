@@ -26,11 +26,12 @@ final class GroupPartitions {
   }
 
   /** By the top bits of the keys' hashes. */
-  static GroupPartitions byHash(Batch keys, int bits) {
+  static GroupPartitions byHash(GroupTable table, int bits) {
+    Batch keys = table.keys();
     if (bits == 0) {
       return new GroupPartitions(null, new int[] {0, keys.size()});
     }
-    byte[] partitions = partitionOfEach(keys, bits);
+    byte[] partitions = partitionOfEach(keys, table.hashes(), bits);
     int[] starts = new int[(1 << bits) + 1];
     for (byte partition : partitions) {
       starts[(partition & 0xFF) + 1]++;
@@ -94,16 +95,23 @@ final class GroupPartitions {
     return range;
   }
 
-  private static byte[] partitionOfEach(Batch keys, int bits) {
+  private static byte[] partitionOfEach(Batch keys, long @Nullable [] known, int bits) {
     byte[] partitions = new byte[keys.size()];
+    if (known != null) {
+      topBits(known, bits, partitions, 0, partitions.length);
+      return partitions;
+    }
     Hashes hasher = new Hashes();
     for (int from = 0; from < keys.size(); from += Batch.MAX_ROWS) {
       int[] range = range(from, Math.min(keys.size(), from + Batch.MAX_ROWS));
-      long[] hashes = hasher.of(keys.view(range, range.length));
-      for (int i = 0; i < range.length; i++) {
-        partitions[from + i] = (byte) (hashes[i] >>> (Long.SIZE - bits));
-      }
+      topBits(hasher.of(keys.view(range, range.length)), bits, partitions, from, range.length);
     }
     return partitions;
+  }
+
+  private static void topBits(long[] hashes, int bits, byte[] partitions, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      partitions[at + i] = (byte) (hashes[i] >>> (Long.SIZE - bits));
+    }
   }
 }

@@ -1,7 +1,8 @@
 package dev.skipstone.engine.group;
 
 import dev.skipstone.core.vector.Batch;
-import dev.skipstone.core.vector.BatchGather;
+import dev.skipstone.core.vector.Gather;
+import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.engine.aggregate.Aggregator;
@@ -9,17 +10,20 @@ import dev.skipstone.engine.hash.KeyTable;
 import dev.skipstone.io.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keys and the aggregates' states for them. Without keys there is always one group. */
 final class GroupTable {
   private final List<DataType> keyTypes;
   private final KeyTable keys;
-  private final List<Aggregator> aggregators;
+  private List<Aggregator> aggregators;
+  private final Gather hashGather = new Gather(DataType.Primitive.BIGINT);
   private int[] groups = new int[0];
 
-  GroupTable(List<DataType> keyTypes, List<Aggregator> aggregators) {
+  /** With {@code movesOn}, the groups may be merged into another table. */
+  GroupTable(List<DataType> keyTypes, List<Aggregator> aggregators, boolean movesOn) {
     this.keyTypes = keyTypes;
-    this.keys = new KeyTable(keyTypes);
+    this.keys = new KeyTable(keyTypes, movesOn);
     this.aggregators = aggregators;
     resizeAggregators();
   }
@@ -28,8 +32,18 @@ final class GroupTable {
     return keyTypes.isEmpty() ? 1 : keys.size();
   }
 
-  void expectLike(GroupTable other) {
-    keys.expectLike(other.keys);
+  /** Starts afresh, with room for about as many groups again. */
+  void clear(List<Aggregator> fresh) {
+    int expected = size() + size() / 8;
+    keys.clear();
+    aggregators = fresh;
+    aggregators.forEach(aggregator -> aggregator.expect(expected));
+    resizeAggregators();
+  }
+
+  /** The hash of each group's key, if they were kept. */
+  long @Nullable [] hashes() {
+    return keys.hashes();
   }
 
   boolean keysAscend() {
@@ -49,6 +63,16 @@ final class GroupTable {
       return;
     }
     findGroups(input.keysOf(rows));
+    addToGroups(rows, input);
+  }
+
+  /** Adds rows of one partition. */
+  void addScattered(Batch rows, long @Nullable [] hashes, GroupInput input) {
+    findScattered(input.keysOf(rows), hashes);
+    addToGroups(rows, input);
+  }
+
+  private void addToGroups(Batch rows, GroupInput input) {
     for (int aggregate : input.aggregates()) {
       aggregators.get(aggregate).add(rows, groups);
     }
@@ -87,21 +111,30 @@ final class GroupTable {
     return new Batch(columns, size());
   }
 
-  /** Adds some rows of another table's {@link #state}. */
-  void merge(Batch state, int[] rows, int count, BatchGather keyGather) {
-    merge(
-        keyGather.rows(state, rows, count),
-        columns(state, keyTypes.size(), state.columns().size() - keyTypes.size()),
-        rows);
+  /** Adds some rows of another table's {@link #state}, with that table's {@link #hashes}. */
+  void merge(Batch state, long @Nullable [] hashes, int[] rows, int count) {
+    long[] picked =
+        hashes == null
+            ? null
+            : ((LongVector)
+                    hashGather.rows(new LongVector(hashes, null, state.size()), rows, count))
+                .values();
+    findScattered(columns(state, 0, keyTypes.size()).view(rows, count), picked);
+    mergeIntoGroups(
+        columns(state, keyTypes.size(), state.columns().size() - keyTypes.size()), rows, count);
   }
 
   /** Adds row {@code rows[i]} of some {@link #aggregateStates} under key {@code i}. */
   void merge(Batch rowKeys, Batch state, int[] rows) {
     findGroups(rowKeys);
+    mergeIntoGroups(state, rows, rowKeys.size());
+  }
+
+  private void mergeIntoGroups(Batch state, int[] rows, int count) {
     int column = 0;
     for (Aggregator aggregator : aggregators) {
       int width = aggregator.stateTypes().size();
-      aggregator.merge(columns(state, column, width), rows, groups, rowKeys.size());
+      aggregator.merge(columns(state, column, width), rows, groups, count);
       column += width;
     }
   }
@@ -123,13 +156,30 @@ final class GroupTable {
   }
 
   private void findGroups(Batch rowKeys) {
-    if (groups.length < rowKeys.size()) {
-      groups = new int[Batch.capacityFor(rowKeys.size())];
-    }
-    if (!keyTypes.isEmpty()) {
+    if (needsSearch(rowKeys)) {
       keys.insert(rowKeys, groups);
       resizeAggregators();
     }
+  }
+
+  private void findScattered(Batch rowKeys, long @Nullable [] hashes) {
+    if (!needsSearch(rowKeys)) {
+      return;
+    }
+    if (hashes == null) {
+      keys.insertScattered(rowKeys, groups);
+    } else {
+      keys.insert(rowKeys, hashes, groups);
+    }
+    resizeAggregators();
+  }
+
+  /** Makes room for the rows' groups. Without keys those are all 0 already. */
+  private boolean needsSearch(Batch rowKeys) {
+    if (groups.length < rowKeys.size()) {
+      groups = new int[Batch.capacityFor(rowKeys.size())];
+    }
+    return !keyTypes.isEmpty();
   }
 
   private void resizeAggregators() {

@@ -4,7 +4,6 @@ import dev.skipstone.core.memory.Reservation;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchBuilder;
-import dev.skipstone.core.vector.BatchGather;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.BatchSource;
 import dev.skipstone.core.vector.LongVector;
@@ -78,8 +77,7 @@ final class Grouping implements AutoCloseable {
       return BatchSource.serial(() -> () -> null);
     }
     if (filled.size() == 1 && filled.get(0).sealedBacklogs().isEmpty()) {
-      return BatchSource.serial(
-          () -> new ResultReader(keyTypes, resultTypes).of(filled.get(0).table()));
+      return BatchSource.serial(() -> new ResultReader(resultTypes).of(filled.get(0).table()));
     }
     return mergedInMemory(filled);
   }
@@ -98,13 +96,13 @@ final class Grouping implements AutoCloseable {
   }
 
   GroupTable newTable() {
-    return new GroupTable(keyTypes, newAggregators.get());
+    return new GroupTable(keyTypes, newAggregators.get(), true);
   }
 
   void spill(GroupTable table) {
     SpillFile target = file();
     Batch state = table.state();
-    GroupPartitions partitions = GroupPartitions.byHash(table.keys(), GroupPartitions.MOST_BITS);
+    GroupPartitions partitions = GroupPartitions.byHash(table, GroupPartitions.MOST_BITS);
     for (int partition = 0; partition < spilled.size(); partition++) {
       context.checkCancelled();
       for (int[] rows : partitions.pieces(partition)) {
@@ -125,7 +123,7 @@ final class Grouping implements AutoCloseable {
 
   private void feedSpilled(int partition, Merger merger) {
     for (SpillFile.Block block : spilled.get(partition)) {
-      merger.merge(file().read(block), Batch.everyRow(block.rows()), block.rows());
+      merger.merge(file().read(block), null, Batch.everyRow(block.rows()), block.rows());
     }
   }
 
@@ -147,7 +145,7 @@ final class Grouping implements AutoCloseable {
         i -> {
           states[i] = tables.get(i).state();
           if (!ascend) {
-            partitions[i] = GroupPartitions.byHash(tables.get(i).keys(), bits);
+            partitions[i] = GroupPartitions.byHash(tables.get(i), bits);
           }
         };
     if (bits == 0) {
@@ -161,7 +159,7 @@ final class Grouping implements AutoCloseable {
           List<Piece> pieces = new ArrayList<>();
           for (int i = 0; i < states.length; i++) {
             for (int[] rows : partitions[i].pieces(partition)) {
-              pieces.add(new Piece(states[i], rows));
+              pieces.add(new Piece(states[i], tables.get(i).hashes(), rows));
             }
           }
           if (ascend) {
@@ -169,14 +167,15 @@ final class Grouping implements AutoCloseable {
             // too.
             pieces.sort(Comparator.comparingLong(Piece::firstKey));
           }
-          pieces.forEach(piece -> merger.merge(piece.state, piece.rows, piece.rows.length));
+          pieces.forEach(
+              piece -> merger.merge(piece.state, piece.hashes, piece.rows, piece.rows.length));
           backlogs.forEach(backlog -> merger.add(backlog, partition, bits));
         });
   }
 
   /** Some rows of a table's state. */
   @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
-  private record Piece(Batch state, int[] rows) {
+  private record Piece(Batch state, long @Nullable [] hashes, int[] rows) {
     long firstKey() {
       return ((LongVector) state.column(0)).values()[rows[0]];
     }
@@ -207,10 +206,9 @@ final class Grouping implements AutoCloseable {
     private final AtomicInteger claimed;
     private final Feed feed;
     private final Reservation memory = new Reservation(context.memory(), PURPOSE);
-    private final BatchGather keyGather = new BatchGather(keyTypes);
     private final Map<GroupInput, BatchBuilder> buffers = new HashMap<>();
-    private final ResultReader results = new ResultReader(keyTypes, resultTypes);
-    private GroupTable table = newTable();
+    private final ResultReader results = new ResultReader(resultTypes);
+    private final GroupTable table = new GroupTable(keyTypes, newAggregators.get(), false);
 
     Merger(int partitions, AtomicInteger claimed, Feed feed) {
       this.partitions = partitions;
@@ -228,9 +226,7 @@ final class Grouping implements AutoCloseable {
       if (partition >= partitions) {
         return null;
       }
-      GroupTable last = table;
-      table = newTable();
-      table.expectLike(last);
+      table.clear(newAggregators.get());
       feed.give(partition, this);
       results.of(table);
       return Batch.EMPTY;
@@ -241,20 +237,20 @@ final class Grouping implements AutoCloseable {
       memory.close();
     }
 
-    void merge(Batch state, int[] rows, int count) {
-      table.merge(state, rows, count, keyGather);
+    void merge(Batch state, long @Nullable [] hashes, int[] rows, int count) {
+      table.merge(state, hashes, rows, count);
       account();
     }
 
     void add(DeferredRows backlog, int partition, int bits) {
       BatchBuilder buffer =
-          buffers.computeIfAbsent(backlog.input, input -> new BatchBuilder(input.types()));
+          buffers.computeIfAbsent(backlog.input, input -> new BatchBuilder(backlog.storedTypes));
       backlog.read(
           partition,
           bits,
           buffer,
           rows -> {
-            table.add(rows, backlog.input);
+            table.addScattered(rows, backlog.hashesOf(rows), backlog.input);
             account();
           });
     }

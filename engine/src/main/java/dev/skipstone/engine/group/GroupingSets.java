@@ -215,7 +215,8 @@ final class GroupingSets {
     private GroupTable newTable() {
       return new GroupTable(
           Columns.types(columns),
-          calls.stream().map(call -> Aggregator.of(call, rows.outputs())).toList());
+          calls.stream().map(call -> Aggregator.of(call, rows.outputs())).toList(),
+          false);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.skipstone.engine.hash;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.skipstone.core.memory.LittleEndian;
 import dev.skipstone.core.value.Order;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BytesVector;
@@ -12,12 +13,15 @@ import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.ObjectVector;
 import dev.skipstone.core.vector.StructVector;
 import dev.skipstone.core.vector.Vector;
+import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Interval;
+import dev.skipstone.io.type.Layout;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Hashes rows of key columns: keys that are NOT DISTINCT hash alike. A {@code KeyTable} uses the
- * low half of a hash, so partitions use the top bits. Hashes are never stored.
+ * low half of a hash, so partitions use the top bits. Hashes never leave memory.
  */
 public final class Hashes {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -30,6 +34,7 @@ public final class Hashes {
   private final long seed;
   private final Hasher64 strings;
 
+  private final byte[] padded = new byte[LittleEndian.SHORT_BYTES];
   private long[] hashes = new long[0];
 
   public Hashes() {
@@ -44,6 +49,11 @@ public final class Hashes {
   /** Hashes that are the same in every process, for estimates that should not vary between runs. */
   public static Hashes repeatable() {
     return new Hashes(GOLDEN_RATIO, Hashing.wyhashFinal4());
+  }
+
+  /** Whether keeping the hashes of such keys is cheaper than computing them again. */
+  public static boolean areCostly(List<DataType> types) {
+    return types.size() > 3 || types.stream().anyMatch(type -> type.layout() != Layout.LONG);
   }
 
   /** A hash for each row, valid until the next call. */
@@ -68,7 +78,9 @@ public final class Hashes {
     FlatVector flat = column.flat();
     int[] rows = column.flatRows();
     boolean[] nulls = flat.nulls();
-    if (flat instanceof LongVector longs && nulls == null) {
+    if (flat.size() == 1) {
+      addConstant(word(flat, 0), count, hashes);
+    } else if (flat instanceof LongVector longs && nulls == null) {
       addLongs(longs.values(), rows, count, hashes);
     } else if (flat instanceof LongVector longs && nulls != null) {
       addLongs(longs.values(), nulls, rows, count, hashes);
@@ -94,20 +106,41 @@ public final class Hashes {
     }
   }
 
-  /** A run of rows with one dictionary entry, such as a constant, is hashed once. */
   private void addStrings(BytesVector strings, int[] rows, int count, long[] hashes) {
-    long word = 0;
-    for (int i = 0, last = -1; i < count; last = rows[i++]) {
-      if (rows[i] != last) {
-        word = strings.isNull(rows[i]) ? mix(seed) : word(strings, rows[i]);
-      }
+    byte[] data = strings.data();
+    int[] starts = strings.starts();
+    int[] ends = strings.ends();
+    boolean[] nulls = strings.nulls();
+    long ofNull = mix(seed);
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      hashes[i] =
+          mix(
+              hashes[i]
+                  + (nulls != null && nulls[row]
+                      ? ofNull
+                      : word(data, starts[row], ends[row] - starts[row])));
+    }
+  }
+
+  private static void addConstant(long word, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
       hashes[i] = mix(hashes[i] + word);
     }
   }
 
-  private long word(BytesVector bytes, int row) {
-    int start = bytes.starts()[row];
-    return strings.hashBytesToLong(bytes.data(), start, bytes.ends()[row] - start);
+  /** A short string is hashed as two numbers, with no branch on its length. */
+  private long word(byte[] data, int start, int length) {
+    if (length > LittleEndian.SHORT_BYTES) {
+      return strings.hashBytesToLong(data, start, length);
+    }
+    if (start > data.length - LittleEndian.SHORT_BYTES) {
+      System.arraycopy(data, start, padded, 0, length);
+      data = padded;
+      start = 0;
+    }
+    return mix(LittleEndian.firstWord(data, start, length) + seed * (2 * length + 1))
+        + LittleEndian.secondWord(data, start, length);
   }
 
   private long word(FlatVector values, int row) {
@@ -118,7 +151,7 @@ public final class Hashes {
       return longs.values()[row];
     }
     if (values instanceof BytesVector bytes) {
-      return word(bytes, row);
+      return word(bytes.data(), bytes.starts()[row], bytes.ends()[row] - bytes.starts()[row]);
     }
     if (values instanceof DoubleVector doubles) {
       return Order.key(doubles.values()[row]);

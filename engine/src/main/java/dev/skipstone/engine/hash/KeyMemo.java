@@ -73,6 +73,14 @@ final class KeyMemo {
     return 4L * entries.length + hashed.retainedBytes();
   }
 
+  void forget() {
+    valid = false;
+    rowsSeen = 0;
+    for (KeyDigit digit : digits) {
+      digit.forget();
+    }
+  }
+
   /** Writes each row's id. If the keys have too many possible values, all are searched. */
   void find(Batch rows, int[] ids) {
     if (!tryFind(rows, ids)) {
@@ -221,20 +229,32 @@ final class KeyMemo {
       searchedRows = new int[unknownRows.length];
       searchedIds = new int[unknownRows.length];
     }
-    byte[] isUnknown = flags.forRows(rows.size());
-    for (int row = 0, size = rows.size(); row < size; row++) {
+    markUnknown(ids, rows.size(), flags.forRows(rows.size()));
+    int unknown = flags.positions(rows.size(), unknownRows);
+    int searched = firstOfEach(numbered, unknown);
+    search.accept(gather().rows(rows, searchedRows, searched), searchedIds);
+    remember(numbered, searched, unknown, ids);
+  }
+
+  private static void markUnknown(int[] ids, int count, byte[] isUnknown) {
+    for (int row = 0; row < count; row++) {
       isUnknown[row] = (byte) ((ids[row] + BIAS - 1) >>> 31);
     }
-    int unknown = flags.positions(rows.size(), unknownRows);
+  }
+
+  private int firstOfEach(int[] numbered, int unknown) {
     int searched = 0;
     for (int i = 0; i < unknown; i++) {
       int row = unknownRows[i];
-      if (entries[numbered[row]] == 0) {
-        searchedRows[searched++] = row;
-        entries[numbered[row]] = 1;
-      }
+      int number = numbered[row];
+      searchedRows[searched] = row;
+      searched += 1 - entries[number]; // No branch: repeats defeat prediction.
+      entries[number] = 1;
     }
-    search.accept(gather().rows(rows, searchedRows, searched), searchedIds);
+    return searched;
+  }
+
+  private void remember(int[] numbered, int searched, int unknown, int[] ids) {
     for (int i = 0; i < searched; i++) {
       entries[numbered[searchedRows[i]]] = searchedIds[i] + BIAS;
     }

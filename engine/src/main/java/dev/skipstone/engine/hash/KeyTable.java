@@ -4,6 +4,7 @@ import dev.skipstone.core.memory.Heap;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchBuilder;
 import dev.skipstone.core.vector.DictionaryVector;
+import dev.skipstone.core.vector.LongBuilder;
 import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.io.ErrorCode;
@@ -29,6 +30,7 @@ public final class KeyTable {
 
   private final List<DataType> types;
   private final BatchBuilder builder;
+  private final @Nullable LongBuilder keptHashes;
   private final Finder inserter;
   private Batch keys;
   private long[] slots = new long[16];
@@ -41,11 +43,17 @@ public final class KeyTable {
   private int expected;
 
   public KeyTable(List<DataType> types) {
+    this(types, false);
+  }
+
+  /** With {@code movesOn}, the keys may go on to another table, and costly hashes go with them. */
+  public KeyTable(List<DataType> types, boolean movesOn) {
+    this.keptHashes = movesOn && Hashes.areCostly(types) ? new LongBuilder() : null;
     this.types = types;
     this.builder = new BatchBuilder(types);
     this.keys = builder.build();
     this.inserter = new Finder(true);
-    this.ascends = types.size() == 1 && types.get(0).layout() == Layout.LONG;
+    this.ascends = mayAscend();
   }
 
   public int size() {
@@ -57,11 +65,42 @@ public final class KeyTable {
     return keys;
   }
 
+  /** The hash of each id, if they were kept. */
+  public long @Nullable [] hashes() {
+    return keptHashes == null ? null : keptHashes.build().values();
+  }
+
+  /** Forgets the keys, and keeps the arrays. */
+  public void clear() {
+    builder.clear();
+    keys = builder.build();
+    if (keptHashes != null) {
+      keptHashes.clear();
+    }
+    if (!ascends) {
+      Arrays.fill(slots, 0);
+    }
+    ascends = mayAscend();
+    inserter.forget();
+  }
+
+  private boolean mayAscend() {
+    return types.size() == 1 && types.get(0).layout() == Layout.LONG;
+  }
+
   /** Writes the id of each row, adding the keys that are new. */
   public void insert(Batch rows, int[] ids) {
     if (!ascends || !tryAppend(rows, ids)) {
       fillSlots();
       inserter.find(rows, ids);
+    }
+  }
+
+  /** As {@link #insert(Batch, int[])}, for rows that seldom repeat a key. */
+  public void insertScattered(Batch rows, int[] ids) {
+    if (!ascends || !tryAppend(rows, ids)) {
+      fillSlots();
+      inserter.search(rows, ids);
     }
   }
 
@@ -94,13 +133,10 @@ public final class KeyTable {
   }
 
   public long retainedBytes() {
-    return 8L * slots.length + builder.retainedBytes() + inserter.retainedBytes();
-  }
-
-  /** Makes room for about as many keys as another table has. */
-  public void expectLike(KeyTable other) {
-    expect(other.size());
-    builder.expectLike(other.keys);
+    return 8L * slots.length
+        + builder.retainedBytes()
+        + inserter.retainedBytes()
+        + (keptHashes == null ? 0 : keptHashes.retainedBytes());
   }
 
   /** Makes room for this many more keys, with half of the slots left free. */
@@ -119,6 +155,14 @@ public final class KeyTable {
     }
     int length = Integer.highestOneBit((int) (2 * needed - 1)) << 1;
     Heap.allocate((long) Long.BYTES * length, "a hash table", () -> moveTo(new long[length]));
+  }
+
+  private void append(Batch rows, long[] hashes, int[] added, int count) {
+    builder.append(rows, added, 0, count);
+    keys = builder.build();
+    if (keptHashes != null) {
+      keptHashes.append(new LongVector(hashes, null, rows.size()), added, 0, count);
+    }
   }
 
   private void moveTo(long[] grown) {
@@ -199,12 +243,13 @@ public final class KeyTable {
   public final class Finder {
     private final boolean inserts;
     private final Hashes hasher = new Hashes();
+    private final KeyEquality equality = new KeyEquality();
     private final KeyMemo byDictionary = new KeyMemo(types, false, this::findByValue);
     private final @Nullable KeyMemo byRange;
     private int[] positions = new int[0];
     private int[] candidates = new int[0];
     private int[] added = new int[0];
-    private boolean[] differs = new boolean[0];
+    private int fresh;
 
     @SuppressWarnings("UnusedVariable") // Written so that the JIT keeps the loads that feed it.
     private long prefetched;
@@ -237,6 +282,13 @@ public final class KeyTable {
       }
     }
 
+    private void forget() {
+      byDictionary.forget();
+      if (byRange != null) {
+        byRange.forget();
+      }
+    }
+
     private long retainedBytes() {
       return byDictionary.retainedBytes() + (byRange == null ? 0 : byRange.retainedBytes());
     }
@@ -254,8 +306,11 @@ public final class KeyTable {
       System.arraycopy(picked, from, candidates, 0, count);
       startAtHomeSlots(hashes, count);
       while (count > 0) {
-        count = matchHashes(rows, hashes, count, ids);
-        count = keepMismatches(rows, count, ids);
+        count = matchHashes(hashes, count, ids);
+        if (fresh > 0) {
+          append(rows, hashes, added, fresh);
+        }
+        count = equality.keepDifferent(rows, candidates, count, keys, ids);
       }
     }
 
@@ -264,7 +319,6 @@ public final class KeyTable {
         positions = new int[Batch.capacityFor(rows)];
         candidates = new int[positions.length];
         added = new int[positions.length];
-        differs = new boolean[positions.length];
       }
       return this;
     }
@@ -288,7 +342,7 @@ public final class KeyTable {
     }
 
     /** Moves each candidate to a free slot or one with its hash. The latter stay candidates. */
-    private int matchHashes(Batch rows, long[] hashes, int count, int[] ids) {
+    private int matchHashes(long[] hashes, int count, int[] ids) {
       long[] table = slots;
       int mask = table.length - 1;
       int size = size();
@@ -318,26 +372,8 @@ public final class KeyTable {
           ids[row] = -1;
         }
       }
-      if (fresh > 0) {
-        builder.append(rows, added, 0, fresh);
-        keys = builder.build();
-      }
+      this.fresh = fresh;
       return matched;
-    }
-
-    private int keepMismatches(Batch rows, int count, int[] ids) {
-      Arrays.fill(differs, 0, count, false);
-      for (int column = 0; column < types.size(); column++) {
-        KeyEquality.markDifferent(
-            rows.column(column), candidates, count, keys.column(column).flat(), ids, differs);
-      }
-      int left = 0;
-      for (int i = 0; i < count; i++) {
-        if (differs[i]) {
-          candidates[left++] = candidates[i];
-        }
-      }
-      return left;
     }
   }
 }

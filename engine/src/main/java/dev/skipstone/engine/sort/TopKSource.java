@@ -20,6 +20,7 @@ import dev.skipstone.engine.plan.SortKey;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.ValueSet;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Layout;
 import dev.skipstone.planner.KeyFilter;
 import dev.skipstone.planner.ScanOrder;
 import dev.skipstone.scan.pool.Sink;
@@ -150,6 +151,10 @@ public final class TopKSource extends BlockingSource {
     }
   }
 
+  private static boolean isNumber(Layout layout) {
+    return layout == Layout.LONG || layout == Layout.DOUBLE;
+  }
+
   private final class Worker implements Sink {
     private final Best own = new Best();
     private long[] words = new long[0];
@@ -192,11 +197,19 @@ public final class TopKSource extends BlockingSource {
     private int beforeCutoff(Batch batch) {
       Cutoff last = cutoff;
       long bound = last == null ? Long.MAX_VALUE : last.word();
+      // A number's word is the whole of it, except that a null shares the least or greatest.
+      boolean tiesLose =
+          order.keys().size() == 1
+              && isNumber(types.get(leading.column()).layout())
+              && bound != Long.MIN_VALUE
+              && bound != Long.MAX_VALUE;
       int count = 0;
       for (int row = 0; row < batch.size(); row++) {
         long word = words[row];
         if (word < bound
-            || (word == bound && (last == null || order.compare(batch, row, last.row(), 0) < 0))) {
+            || (word == bound
+                && !tiesLose
+                && (last == null || order.compare(batch, row, last.row(), 0) < 0))) {
           candidates[count++] = row;
         }
       }

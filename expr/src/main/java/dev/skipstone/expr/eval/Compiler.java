@@ -130,12 +130,7 @@ final class Compiler {
     }
     Expr source = sourceOfOperands(expression);
     if (!perEntry && source != NO_SOURCE && source != MANY_SOURCES) {
-      return new EntryNode(
-          whole(source),
-          over(source).node(expression),
-          expression.type(),
-          Functions.canFail(expression),
-          memos);
+      return new EntryNode(whole(source), over(source).node(expression), expression, memos);
     }
     if (source == MANY_SOURCES && isPerOuterRow(expression)) {
       ExprNode outer = new Compiler(captured, context, false, memos).node(expression);
@@ -143,8 +138,7 @@ final class Compiler {
           LambdaCaptures::together,
           (batch, rows, count) ->
               outer.evaluate(LambdaCaptures.apart(batch.column(0)), rows, count),
-          expression.type(),
-          Functions.canFail(expression),
+          expression,
           memos);
     }
     if (expression instanceof FieldOf field) {

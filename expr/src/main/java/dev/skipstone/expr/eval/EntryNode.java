@@ -3,11 +3,16 @@ package dev.skipstone.expr.eval;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
+import dev.skipstone.expr.Expr;
+import dev.skipstone.expr.function.Functions;
+import dev.skipstone.expr.function.Property;
 import dev.skipstone.expr.function.kernel.Buffers;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Layout;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +25,10 @@ final class EntryNode implements ExprNode {
   private final ExprNode body;
   private final DataType type;
   private final boolean canFail;
+
+  /** Whether computing a row costs less than looking it up in a large dictionary. */
+  private final boolean isCheap;
+
   private final EntryStates entries;
   private final MemoBudget.Claim claim;
   private @Nullable VectorBuilder results;
@@ -31,18 +40,26 @@ final class EntryNode implements ExprNode {
   private int[] ids = new int[0];
 
   /** The body takes a batch whose only column is the source. */
-  EntryNode(
-      Function<Batch, Vector> source,
-      ExprNode body,
-      DataType type,
-      boolean canFail,
-      MemoBudget memos) {
+  EntryNode(Function<Batch, Vector> source, ExprNode body, Expr expression, MemoBudget memos) {
     this.entries = new EntryStates(memos);
     this.claim = memos.claim();
     this.source = source;
     this.body = body;
-    this.type = type;
-    this.canFail = canFail;
+    this.type = expression.type();
+    this.canFail = Functions.canFail(expression);
+    this.isCheap = isCheap(expression);
+  }
+
+  private static boolean isCheap(Expr expression) {
+    DataType type = expression.type();
+    if (!type.isNumeric() || type.layout() == Layout.OBJECT) {
+      return false;
+    }
+    return !(expression instanceof Expr.Call call)
+        || ((Property.ARITHMETIC.appliesTo(call)
+                || (call.is(Expr.Call.CAST)
+                    && call.children().get(0).type().layout() == Layout.LONG))
+            && call.children().stream().allMatch(EntryNode::isCheap));
   }
 
   @Override
@@ -88,26 +105,44 @@ final class EntryNode implements ExprNode {
       complete =
           dictionary.size() <= (canFail ? count / 8 : count) && computeAll(dictionary, results);
     }
-    if (!complete && !entries.isTracking()) {
+    if (!complete && (isCheap || !entries.isTracking())) {
       return null;
     }
     int[] sourceIds = encoded.ids();
-    int found = complete ? 0 : entries.findUnknown(sourceIds, rows, count);
-    if (found > 0) {
-      for (int i = 0; i < found; i++) {
-        entries.states[entries.unknown[i]] = results.size() + i;
+    ids = Buffers.atLeast(ids, count);
+    if (complete && count < encoded.size()) {
+      Gather.pick(sourceIds, rows, count, ids);
+    } else if (!complete && (entries.expectsUnknown() || !lookUp(sourceIds, rows, count))) {
+      int found = entries.findUnknown(sourceIds, rows, count);
+      if (found > 0) {
+        numberFrom(results.size(), found);
+        results.appendAll(body.evaluate(dictionary, entries.unknown, found));
+        built = null;
       }
-      results.appendAll(body.evaluate(dictionary, entries.unknown, found));
+      lookUp(sourceIds, rows, count);
     }
     // Returning the same dictionary lets the next operator keep what it computed for each entry.
-    built = built == null || found > 0 ? results.build() : built;
-    if (complete && count == encoded.size()) {
-      return new DictionaryVector(sourceIds, built, count);
+    built = built == null ? results.build() : built;
+    return new DictionaryVector(
+        complete && count == encoded.size() ? sourceIds : ids, built, count);
+  }
+
+  private void numberFrom(int first, int found) {
+    for (int i = 0; i < found; i++) {
+      entries.states[entries.unknown[i]] = first + i;
     }
-    ids = Buffers.atLeast(ids, count);
+  }
+
+  /** Finds each row's result, and returns whether all have one. */
+  private boolean lookUp(int[] sourceIds, int[] rows, int count) {
+    int[] states = entries.states;
+    int[] found = ids;
+    int signs = 0;
     for (int i = 0; i < count; i++) {
-      ids[i] = complete ? sourceIds[rows[i]] : entries.states[sourceIds[rows[i]]];
+      int state = states[sourceIds[rows[i]]];
+      found[i] = state;
+      signs |= state;
     }
-    return new DictionaryVector(ids, built, count);
+    return signs >= 0;
   }
 }

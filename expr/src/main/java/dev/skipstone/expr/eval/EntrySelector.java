@@ -6,6 +6,7 @@ import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.RowFlags;
 import dev.skipstone.core.vector.Vector;
+import dev.skipstone.expr.function.kernel.Buffers;
 import dev.skipstone.io.SkipstoneException;
 import java.util.List;
 import java.util.function.Function;
@@ -16,6 +17,7 @@ final class EntrySelector implements Selector {
   private final Selector body;
   private final boolean canFail;
   private final RowFlags flags = new RowFlags();
+  private int[] passing = new int[0];
 
   /** A state is 1 if the entry passes and 0 if not. */
   private final EntryStates entries;
@@ -39,15 +41,14 @@ final class EntrySelector implements Selector {
           (count > 1 && dictionary.size() <= 2 * count)
               || (dictionary instanceof LongVector && entries.isTracking());
       if (isNew && isCheap && !canFail && entries.isTracking()) {
-        int[] all = Batch.everyRow(dictionary.size());
-        decide(dictionary, entries.findUnknown(all, all, dictionary.size()));
+        entries.knowAll();
+        decide(dictionary, Batch.everyRow(dictionary.size()), dictionary.size());
       }
       if (entries.isTracking()) {
-        decide(dictionary, entries.findUnknown(encoded.ids(), rows, count));
-        if (count == batch.size()) {
-          lookUp(entries.states, encoded.ids(), count, flags.forRows(count));
-        } else {
-          lookUp(entries.states, encoded.ids(), rows, count, flags.forRows(count));
+        if (entries.expectsUnknown() || !lookUp(encoded, rows, count)) {
+          int found = entries.findUnknown(encoded.ids(), rows, count);
+          decide(dictionary, entries.unknown, found);
+          lookUp(encoded, rows, count);
         }
         return flags.keep(rows, count, kept);
       }
@@ -55,32 +56,53 @@ final class EntrySelector implements Selector {
     return body.select(new Batch(List.of(input), batch.size()), rows, count, kept);
   }
 
-  private void decide(FlatVector dictionary, int found) {
-    int[] unknown = entries.unknown;
+  private void decide(FlatVector dictionary, int[] asked, int count) {
+    passing = Buffers.atLeast(passing, count);
     try {
       int passed =
-          found == 0
+          count == 0
               ? 0
               : body.select(
-                  new Batch(List.of(dictionary), dictionary.size()), unknown, found, unknown);
-      for (int i = 0; i < passed; i++) {
-        entries.states[unknown[i]] = 1;
-      }
+                  new Batch(List.of(dictionary), dictionary.size()), asked, count, passing);
+      markPassing(passed);
     } catch (SkipstoneException e) {
       entries.forget();
       throw e;
     }
   }
 
-  private static void lookUp(int[] passes, int[] ids, int count, byte[] flags) {
+  private void markPassing(int count) {
     for (int i = 0; i < count; i++) {
-      flags[i] = (byte) passes[ids[i]];
+      entries.states[passing[i]] = 1;
     }
   }
 
-  private static void lookUp(int[] passes, int[] ids, int[] rows, int count, byte[] flags) {
+  /** Flags the rows that pass, and returns whether each one's entry had a state. */
+  private boolean lookUp(DictionaryVector encoded, int[] rows, int count) {
+    byte[] passes = flags.forRows(count);
+    return (count == encoded.size()
+            ? lookUp(entries.states, encoded.ids(), count, passes)
+            : lookUp(entries.states, encoded.ids(), rows, count, passes))
+        >= 0;
+  }
+
+  private static int lookUp(int[] states, int[] ids, int count, byte[] flags) {
+    int signs = 0;
     for (int i = 0; i < count; i++) {
-      flags[i] = (byte) passes[ids[rows[i]]];
+      int state = states[ids[i]];
+      flags[i] = (byte) state;
+      signs |= state;
     }
+    return signs;
+  }
+
+  private static int lookUp(int[] states, int[] ids, int[] rows, int count, byte[] flags) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      int state = states[ids[rows[i]]];
+      flags[i] = (byte) state;
+      signs |= state;
+    }
+    return signs;
   }
 }
