@@ -38,6 +38,11 @@ public record Batch(List<Vector> columns, int size) {
     return rows;
   }
 
+  /** Whether these are surely the positions 0, 1, 2 and so on, which need no look-up. */
+  public static boolean isEveryRow(int[] rows) {
+    return rows == everyRow;
+  }
+
   /** A batch that owns its arrays, from boxed rows. */
   public static Batch of(
       List<DataType> types, List<? extends List<? extends @Nullable Object>> rows) {

@@ -38,9 +38,16 @@ public final class LongBuilder extends VectorBuilder {
 
   @Override
   void copy(FlatVector source, int[] rows, int from, int count) {
-    long[] longs = ((LongVector) source).values();
+    pick(((LongVector) source).values(), rows, from, count, values, size);
+  }
+
+  static void pick(long[] source, int[] rows, int from, int count, long[] into, int at) {
+    if (Batch.isEveryRow(rows)) {
+      System.arraycopy(source, from, into, at, count);
+      return;
+    }
     for (int i = 0; i < count; i++) {
-      values[size + i] = longs[rows[from + i]];
+      into[at + i] = source[rows[from + i]];
     }
   }
 }

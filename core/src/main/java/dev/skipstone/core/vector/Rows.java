@@ -28,6 +28,15 @@ public final class Rows {
       return Long.compare(
           Order.key(doubles.values()[i]), Order.key(((DoubleVector) b).values()[j]));
     }
+    if (a instanceof ObjectVector x
+        && b instanceof ObjectVector y
+        && x.packing().scale() == y.packing().scale()) {
+      LongVector first = x.words();
+      LongVector second = y.words();
+      if (first != null && second != null) {
+        return Long.compare(first.values()[i], second.values()[j]);
+      }
+    }
     return Order.compare(a.get(i), b.get(j));
   }
 }

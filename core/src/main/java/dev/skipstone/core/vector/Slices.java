@@ -36,6 +36,10 @@ final class Slices {
       return new StructVector(
           structs.fields().stream().map(field -> of(field, from, to)).toList(), nulls, size);
     }
-    return new ObjectVector(copyOfRange(((ObjectVector) vector).values(), from, to), nulls, size);
+    ObjectVector objects = (ObjectVector) vector;
+    LongVector words = objects.words();
+    return words == null
+        ? new ObjectVector(copyOfRange(objects.values, from, to), nulls, size)
+        : new ObjectVector((LongVector) of(words, from, to), objects.packing());
   }
 }

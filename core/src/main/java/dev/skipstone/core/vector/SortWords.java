@@ -15,14 +15,14 @@ public final class SortWords {
 
   /** The column, or longs in the same order if it has wide decimals that are all small enough. */
   public static Vector narrowed(Vector column) {
-    if (!(column instanceof ObjectVector objects)) {
-      return column;
+    if (!(column instanceof ObjectVector objects) || objects.words() != null) {
+      return ObjectVector.wordsOf(column);
     }
     long[] unscaled = Heap.longs(column.size(), "a sort");
 
     for (int row = 0; row < unscaled.length; row++) {
       if (!objects.isNull(row)) {
-        if (!(objects.values()[row] instanceof BigDecimal number) || number.precision() > 18) {
+        if (!(objects.values[row] instanceof BigDecimal number) || number.precision() > 18) {
           return column;
         }
         unscaled[row] = leadingWord(number);
@@ -76,14 +76,16 @@ public final class SortWords {
    */
   public static void fillLeading(
       Vector column, int size, boolean descending, boolean nullsFirst, long[] words) {
+    // Intervals get no words, as those of one batch may be packed and those of the next not.
+    if (column.flat() instanceof ObjectVector objects && objects.packing().isDecimal()) {
+      column = ObjectVector.wordsOf(column);
+    }
     if (existFor(column)) {
       fill(column, descending, 0, Batch.everyRow(size), 0, size, words);
     } else {
       for (int row = 0; row < size; row++) {
         words[row] =
-            column.flat() instanceof ObjectVector objects
-                    && !column.isNull(row)
-                    && objects.values()[column.flatRow(row)] instanceof BigDecimal number
+            column.flat() instanceof ObjectVector && column.get(row) instanceof BigDecimal number
                 ? leadingWord(number) ^ (descending ? -1 : 0)
                 : 0;
       }
@@ -98,9 +100,8 @@ public final class SortWords {
 
   /** The decimals of a column have one scale. Those too large for a long tie at its ends. */
   private static long leadingWord(BigDecimal number) {
-    return number.precision() > 18
-        ? number.signum() * Long.MAX_VALUE
-        : number.scaleByPowerOfTen(number.scale()).longValue();
+    long word = Packing.unscaled(number);
+    return word == Packing.NONE ? number.signum() * Long.MAX_VALUE : word;
   }
 
   private static long word(byte[] data, int start, int end) {

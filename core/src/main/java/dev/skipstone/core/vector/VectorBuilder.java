@@ -27,7 +27,7 @@ public abstract sealed class VectorBuilder
       case LONG -> new LongBuilder();
       case DOUBLE -> new DoubleBuilder();
       case BYTES -> new BytesBuilder();
-      case OBJECT -> new ObjectBuilder();
+      case OBJECT -> new ObjectBuilder(Packing.of(type));
       case STRUCT -> new StructBuilder(type.children());
       case LIST -> new ListBuilder(((DataType.Repeated) type).element());
     };

@@ -11,13 +11,16 @@ import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.ObjectVector;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.core.vector.StructVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Interval;
 import dev.skipstone.io.type.Layout;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Hashes rows of key columns: keys that are NOT DISTINCT hash alike. A {@code KeyTable} uses the
@@ -76,6 +79,9 @@ public final class Hashes {
 
   private void add(Vector column, int count, long[] hashes) {
     FlatVector flat = column.flat();
+    if (flat instanceof ObjectVector objects && objects.packing().isDecimal()) {
+      flat = ObjectVector.wordsOf(flat).flat();
+    }
     int[] rows = column.flatRows();
     boolean[] nulls = flat.nulls();
     if (flat.size() == 1) {
@@ -156,11 +162,13 @@ public final class Hashes {
     if (values instanceof DoubleVector doubles) {
       return Order.key(doubles.values()[row]);
     }
-    if (values instanceof ObjectVector objects) {
-      Object value = objects.values()[row];
-      return value instanceof Interval span
-          ? mix(span.totalDays()) + span.microsOfDay()
-          : value.hashCode();
+    if (values instanceof ObjectVector) {
+      Object value = Objects.requireNonNull(values.get(row));
+      if (value instanceof Interval span) {
+        return mix(span.totalDays()) + span.microsOfDay();
+      }
+      long unscaled = Packing.unscaled((BigDecimal) value);
+      return unscaled == Packing.NONE ? value.hashCode() : unscaled;
     }
     long hash = seed;
     if (values instanceof ListVector lists) {

@@ -7,6 +7,7 @@ import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectVector;
 import dev.skipstone.core.vector.Rows;
 import dev.skipstone.core.vector.Vector;
 import java.util.Arrays;
@@ -60,6 +61,11 @@ final class KeyEquality {
   }
 
   private void mark(FlatVector values, int[] rows, int count, FlatVector keys) {
+    if (ObjectVector.wordsOf(values) instanceof LongVector words
+        && ObjectVector.wordsOf(keys) instanceof LongVector keyWords) {
+      values = words;
+      keys = keyWords;
+    }
     if (values instanceof BytesVector strings) {
       BytesVector stored = (BytesVector) keys;
       int step = stored.data().length > CACHED_STRING_BYTES ? PREFETCHED_ROWS : count;

@@ -6,10 +6,10 @@ import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.LongVector;
-import dev.skipstone.core.vector.ObjectVector;
 import dev.skipstone.core.vector.RowBytes;
 import dev.skipstone.core.vector.StructVector;
 import dev.skipstone.core.vector.Vector;
+import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Interval;
 import java.math.BigDecimal;
@@ -121,13 +121,11 @@ final class BlockFormat {
               nulls,
               rows);
       case OBJECT -> {
-        Object[] values = new Object[rows];
+        VectorBuilder values = VectorBuilder.of(type);
         for (int row = 0; row < rows; row++) {
-          if (nulls == null || !nulls[row]) {
-            values[row] = readObject(type);
-          }
+          values.appendValue(nulls != null && nulls[row] ? null : readObject(type));
         }
-        yield new ObjectVector(values, nulls, rows);
+        yield values.build();
       }
     };
   }

@@ -49,7 +49,7 @@ final class ConstantMatch implements ExprNode {
     Expr.InSet in = asInSet(expression);
     if (in != null) {
       return new ConstantMatch(
-          in.operand(), SetLoops.of(in.values(), in.operand().type().layout()), compiler);
+          in.operand(), SetLoops.of(in.values(), in.operand().type()), compiler);
     }
     List<TextPattern> patterns = new ArrayList<>();
     Subject subject = null;

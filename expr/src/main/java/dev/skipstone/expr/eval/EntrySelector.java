@@ -35,12 +35,11 @@ final class EntrySelector implements Selector {
     Vector input = source.apply(batch);
     if (input instanceof DictionaryVector encoded) {
       FlatVector dictionary = encoded.flat();
-      boolean isNew = entries.switchTo(dictionary, count);
+      entries.switchTo(dictionary, count);
       // For a dictionary of numbers, testing every entry costs less than finding those in use.
       boolean isCheap =
-          (count > 1 && dictionary.size() <= 2 * count)
-              || (dictionary instanceof LongVector && entries.isTracking());
-      if (isNew && isCheap && !canFail && entries.isTracking()) {
+          (count > 1 && dictionary.size() <= 2 * count) || dictionary instanceof LongVector;
+      if (isCheap && !canFail && entries.knowsNone()) {
         entries.knowAll();
         decide(dictionary, Batch.everyRow(dictionary.size()), dictionary.size());
       }

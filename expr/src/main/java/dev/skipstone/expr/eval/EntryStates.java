@@ -60,6 +60,10 @@ final class EntryStates {
     return tracking;
   }
 
+  boolean knowsNone() {
+    return tracking && dictionary != null && unknownCount == dictionary.size();
+  }
+
   /** Whether a batch is likely to use an entry without a state, going by the last. */
   boolean expectsUnknown() {
     return foundLast && unknownCount > 0;

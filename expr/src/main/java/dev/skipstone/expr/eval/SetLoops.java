@@ -4,11 +4,15 @@ import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.Order;
 import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.DoubleVector;
+import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectVector;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.expr.LongBitmap;
 import dev.skipstone.expr.PointTable;
 import dev.skipstone.expr.ValueSet;
 import dev.skipstone.expr.function.kernel.Buffers;
+import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Layout;
 import java.util.Arrays;
 import java.util.List;
@@ -26,21 +30,34 @@ final class SetLoops {
     void test(long[] keys, int size, byte[] flags);
   }
 
-  static ConstantMatch.Loop of(ValueSet set, Layout layout) {
+  static ConstantMatch.Loop of(ValueSet set, DataType type) {
     if (set.edgeCount() == 0) {
       return (values, size, flags) -> Arrays.fill(flags, 0, size, (byte) (set.isAll() ? 1 : 0));
     }
     ConstantMatch.Loop loop =
-        layout == Layout.BYTES
+        type.layout() == Layout.BYTES
             ? ofStrings(set)
-            : layout == Layout.OBJECT ? null : ofNumbers(set, layout);
-    return loop != null
-        ? loop
-        : (values, size, flags) -> {
-          for (int i = 0; i < size; i++) {
-            flags[i] = (byte) (!values.isNull(i) && set.isInside(set.rank(values, i)) ? 1 : 0);
-          }
-        };
+            : type.layout() == Layout.OBJECT
+                ? ofWideDecimals(set, type)
+                : ofNumbers(set, type.layout());
+    return loop != null ? loop : (values, size, flags) -> byRank(set, values, size, flags);
+  }
+
+  private static void byRank(ValueSet set, FlatVector values, int size, byte[] flags) {
+    for (int i = 0; i < size; i++) {
+      flags[i] = (byte) (!values.isNull(i) && set.isInside(set.rank(values, i)) ? 1 : 0);
+    }
+  }
+
+  private static ConstantMatch.Loop ofWideDecimals(ValueSet set, DataType type) {
+    ConstantMatch.Loop packed = of(set.packed(Packing.of(type)), DataType.Primitive.BIGINT);
+    return (values, size, flags) -> {
+      if (ObjectVector.wordsOf(values) instanceof LongVector words) {
+        packed.test(words, size, flags);
+      } else {
+        byRank(set, values, size, flags);
+      }
+    };
   }
 
   private static ConstantMatch.@Nullable Loop ofNumbers(ValueSet set, Layout layout) {

@@ -17,6 +17,7 @@ import dev.skipstone.io.type.Field;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -41,7 +42,7 @@ final class VectorColumn extends ColumnVector {
   private boolean @Nullable [] nulls;
   private long[] longs = {};
   private double[] doubles = {};
-  private Object[] objects = {};
+  private ObjectVector objects = new ObjectVector(new Object[0], null, 0);
   private byte[] data = {};
   private int[] starts = {};
   private int[] ends = {};
@@ -91,7 +92,7 @@ final class VectorColumn extends ColumnVector {
     } else if (flat instanceof DoubleVector values) {
       doubles = values.values();
     } else if (flat instanceof ObjectVector values) {
-      objects = values.values();
+      objects = values;
     } else if (flat instanceof BytesVector values) {
       data = values.data();
       starts = values.starts();
@@ -218,7 +219,8 @@ final class VectorColumn extends ColumnVector {
     }
     return vector.flat() instanceof LongVector
         ? Decimal.createUnsafe(getLong(row), precision, scale)
-        : Decimal.apply((BigDecimal) objects[slot(row)], precision, scale);
+        : Decimal.apply(
+            (BigDecimal) Objects.requireNonNull(objects.get(slot(row))), precision, scale);
   }
 
   @Override

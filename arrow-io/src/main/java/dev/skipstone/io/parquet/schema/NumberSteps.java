@@ -10,6 +10,7 @@ import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.ObjectVector;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.io.parquet.decode.PhysicalValues;
 import dev.skipstone.io.parquet.schema.Conversion.Step;
 import dev.skipstone.io.type.DataType;
@@ -21,6 +22,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** The steps from stored integers and decimals to any numeric type that holds them. */
 final class NumberSteps {
@@ -47,7 +49,14 @@ final class NumberSteps {
       steps.add((values, scratch) -> toText(values, scale));
     } else if (target.layout() == Layout.OBJECT) {
       Decimal decimal = (Decimal) target;
-      steps.add((values, scratch) -> toBigDecimals(values, unsigned64, scale, decimal));
+      boolean mayPack = scale == decimal.scale() && (unsigned64 || !decimal.unsigned());
+      steps.add(
+          (values, scratch) -> {
+            LongVector words = mayPack ? toWords(values, unsigned64, scratch) : null;
+            return words != null
+                ? new ObjectVector(words, Packing.of(decimal))
+                : toBigDecimals(values, unsigned64, scale, decimal);
+          });
     } else if (target == Primitive.DOUBLE) {
       steps.add((values, scratch) -> toDoubles(values, leaf.type(), unsigned64, scratch));
     } else {
@@ -100,14 +109,40 @@ final class NumberSteps {
     long[] longs = scratch.longs(values.size());
     for (int i = 0; i < values.size(); i++) {
       int length = bytes.ends()[i] - bytes.starts()[i];
-      if (length > Long.BYTES) {
+      longs[i] = bigEndian(bytes.data(), bytes.starts()[i], length);
+      if (longs[i] == Packing.NONE && !values.isNull(i)) {
         longs[i] = new BigInteger(bytes.data(), bytes.starts()[i], length).longValueExact();
-      } else {
-        long word = Long.reverseBytes(LittleEndian.getLong(bytes.data(), bytes.starts()[i]));
-        longs[i] = length == 0 ? 0 : word >> (Long.SIZE - Byte.SIZE * length);
       }
     }
     return new LongVector(longs, values.nulls(), values.size());
+  }
+
+  /** A number of up to 16 bytes if it fits a long, and otherwise {@link Packing#NONE}. */
+  private static long bigEndian(byte[] data, int start, int length) {
+    long head = Long.reverseBytes(LittleEndian.getLong(data, start));
+    if (length <= Long.BYTES) {
+      return length == 0 ? 0 : head >> (Long.SIZE - Byte.SIZE * length);
+    }
+    long tail = Long.reverseBytes(LittleEndian.getLong(data, start + length - Long.BYTES));
+    return length <= 2 * Long.BYTES && head >> (2 * Long.SIZE - Byte.SIZE * length) == tail >> 63
+        ? tail
+        : Packing.NONE;
+  }
+
+  /** Null unless all the numbers can be packed. */
+  private static @Nullable LongVector toWords(
+      FlatVector values, boolean unsigned, PhysicalValues scratch) {
+    long[] words =
+        values instanceof LongVector longs ? longs.values() : scratch.longs(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      if (values instanceof BytesVector bytes) {
+        words[i] = bigEndian(bytes.data(), bytes.starts()[i], bytes.ends()[i] - bytes.starts()[i]);
+      }
+      if ((!Packing.holds(words[i]) || (unsigned && words[i] < 0)) && !values.isNull(i)) {
+        return null;
+      }
+    }
+    return new LongVector(words, values.nulls(), values.size());
   }
 
   private static FlatVector toBigDecimals(

@@ -11,27 +11,12 @@ import java.util.List;
 
 /** The number of rows in each group. */
 public final class Count implements Accumulator {
+  private final Scatter scatter = new Scatter();
   private long[] counts = new long[0];
 
-  /**
-   * Counts each row in its group. Loading four groups before the first store keeps the processor
-   * from stalling on stores that might, and with few groups often do, hit the same place.
-   */
-  static void tally(int[] groups, int size, long[] counts) {
-    int i = 0;
-    for (; i < size - 3; i += 4) {
-      int a = groups[i];
-      int b = groups[i + 1];
-      int c = groups[i + 2];
-      int d = groups[i + 3];
-      counts[a]++;
-      counts[b]++;
-      counts[c]++;
-      counts[d]++;
-    }
-    for (; i < size; i++) {
-      counts[groups[i]]++;
-    }
+  @Override
+  public void noteGroups(int count) {
+    scatter.groupsInUse = count;
   }
 
   @Override
@@ -41,7 +26,7 @@ public final class Count implements Accumulator {
 
   @Override
   public void add(Batch arguments, int[] groups) {
-    tally(groups, arguments.size(), counts);
+    scatter.count(groups, arguments.size(), counts);
   }
 
   @Override

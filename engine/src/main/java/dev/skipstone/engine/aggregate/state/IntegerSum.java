@@ -6,10 +6,14 @@ import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.DoubleBuilder;
 import dev.skipstone.core.vector.LongBuilder;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectBuilder;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
+import dev.skipstone.expr.function.kernel.Arithmetic;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
+import dev.skipstone.io.type.Layout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -17,11 +21,12 @@ import java.util.Collections;
 import java.util.List;
 
 /** Sums longs in 128 bits: a total that may wrap around, and how often it has. */
-final class IntegerSum extends Sum {
+class IntegerSum extends Sum {
   private static final double SAFE_REACH = 0x1p62;
 
   private final OrderedLongs words = new OrderedLongs();
   private final int scale;
+  private final boolean packs;
   private long[] totals = new long[0];
 
   /** Empty until a total wraps. */
@@ -33,6 +38,11 @@ final class IntegerSum extends Sum {
   IntegerSum(DataType input, DataType result, boolean averages) {
     super(result, averages);
     this.scale = input instanceof DataType.Decimal decimal ? decimal.scale() : 0;
+    this.packs =
+        result.layout() == Layout.OBJECT
+            && result instanceof DataType.Decimal wide
+            && wide.scale() == scale
+            && !wide.unsigned();
   }
 
   @Override
@@ -54,38 +64,16 @@ final class IntegerSum extends Sum {
     long[] values = words.readOrZero(column);
     count(column, groups);
     int added = reach < SAFE_REACH ? size & ~3 : 0;
-    reach += added * (1 + (double) addUnchecked(values, groups, added, totals));
-    // A sum may have overflowed: undo the batch, which is exact, and redo it with checks.
-    while (reach >= SAFE_REACH && added > 0) {
-      added--;
-      totals[groups[added]] -= values[added];
+    reach += added == 0 ? 0 : added * Arithmetic.magnitude(values, added);
+    if (reach >= SAFE_REACH) {
+      added = 0;
+    } else {
+      scatter.add(values, groups, added, totals);
     }
     for (int i = added; i < size; i++) {
       add(groups[i], values[i]);
       reach += Math.abs((double) values[i]);
     }
-  }
-
-  /** Adds four rows at a time, as {@link Count#tally} does, and bounds their magnitudes. */
-  private static long addUnchecked(long[] values, int[] groups, int size, long[] totals) {
-    long bits = 0;
-    for (int i = 0; i < size; i += 4) {
-      int a = groups[i];
-      int b = groups[i + 1];
-      int c = groups[i + 2];
-      int d = groups[i + 3];
-      long first = values[i];
-      long second = values[i + 1];
-      long third = values[i + 2];
-      long fourth = values[i + 3];
-      totals[a] += first;
-      totals[b] += second;
-      totals[c] += third;
-      totals[d] += fourth;
-      bits |= (first ^ (first >> 63)) | (second ^ (second >> 63));
-      bits |= (third ^ (third >> 63)) | (fourth ^ (fourth >> 63));
-    }
-    return bits;
   }
 
   @Override
@@ -163,18 +151,25 @@ final class IntegerSum extends Sum {
     long wrapped = wraps.length == 0 ? 0 : wraps[group];
     if (wrapped == 0 && result == Primitive.BIGINT) {
       ((LongBuilder) out).appendLong(totals[group]);
-    } else if (wrapped == 0 && result == Primitive.DOUBLE) {
+    } else if (wrapped == 0
+        && result == Primitive.DOUBLE
+        && scale <= DataType.Decimal.MAX_LONG_PRECISION) {
       ((DoubleBuilder) out)
           .appendDouble(
               (double) totals[group]
                   / ((double) counts[group] * (double) Numbers.powerOfTen(scale)));
+    } else if (wrapped == 0 && packs && Packing.holds(totals[group])) {
+      ((ObjectBuilder) out).appendWord(totals[group]);
     } else {
-      BigDecimal total = BigDecimal.valueOf(totals[group], scale);
-      if (wrapped != 0) {
-        total = total.add(new BigDecimal(BigInteger.valueOf(wrapped).shiftLeft(Long.SIZE), scale));
-      }
-      out.appendValue(finish(total, counts[group]));
+      out.appendValue(finish(exactTotal(group), counts[group]));
     }
+  }
+
+  final BigDecimal exactTotal(int group) {
+    BigDecimal total = BigDecimal.valueOf(totals[group], scale);
+    return wraps.length == 0 || wraps[group] == 0
+        ? total
+        : total.add(new BigDecimal(BigInteger.valueOf(wraps[group]).shiftLeft(Long.SIZE), scale));
   }
 
   @Override

@@ -16,12 +16,12 @@ import java.math.RoundingMode;
 public abstract class Sum implements Accumulator {
   final DataType result;
   final boolean averages;
+  final Scatter scatter = new Scatter();
 
   /** Exact for an average. A sum only needs to know whether a group has rows. */
   long[] counts = new long[0];
 
   private int firstEmptyGroup;
-  private int groupsInUse = Integer.MAX_VALUE;
 
   Sum(DataType result, boolean averages) {
     this.result = result;
@@ -33,24 +33,24 @@ public abstract class Sum implements Accumulator {
       return new IntegerSum(input, result, averages);
     }
     if (input instanceof DataType.Decimal decimal) {
-      return new WideSum(decimal.scale(), result, averages);
+      return new WideSum(decimal, result, averages);
     }
     return input == Primitive.INTERVAL ? new IntervalSum(averages) : new DoubleSum(averages);
   }
 
   @Override
   public final void noteGroups(int count) {
-    groupsInUse = count;
+    scatter.groupsInUse = count;
   }
 
   /** Counts the values that are not null. */
   final void count(Vector column, int[] groups) {
-    if (!averages && firstEmptyGroup >= groupsInUse) {
+    if (!averages && firstEmptyGroup >= scatter.groupsInUse) {
       return;
     }
     boolean[] nulls = column.flat().nulls();
     if (nulls == null) {
-      Count.tally(groups, column.size(), counts);
+      scatter.count(groups, column.size(), counts);
     } else {
       tally(nulls, column.flatRows(), groups, column.size(), counts);
     }

@@ -4,6 +4,8 @@ import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.Numbers;
 import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectVector;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.io.type.DataType;
@@ -16,6 +18,7 @@ public final class Arithmetic implements Kernel {
   private final Expr.Call call;
   private final Context context;
   private final char operator;
+  private final double most;
   private final Flattener left;
   private final Flattener right;
   private final Buffers buffers = new Buffers();
@@ -24,6 +27,7 @@ public final class Arithmetic implements Kernel {
   private Arithmetic(Expr.Call call, Context context) {
     this.call = call;
     this.context = context;
+    this.most = rounds(call) ? 0 : mostOf(call.type());
     this.operator = call.function().charAt(0);
     this.left = new Flattener(call.children().get(0).type());
     this.right = new Flattener(call.children().get(1).type());
@@ -33,10 +37,7 @@ public final class Arithmetic implements Kernel {
    * For a call whose operands have the layout of its result and, unless it multiplies, its scale.
    */
   public static Kernel of(Expr.Call call, Context context) {
-    Arithmetic loops = new Arithmetic(call, context);
-    return call.type().layout() == Layout.OBJECT
-        ? RowKernel.ofBoxed(call, context, false, loops::wideDecimal)
-        : loops;
+    return new Arithmetic(call, context);
   }
 
   @Override
@@ -52,24 +53,68 @@ public final class Arithmetic implements Kernel {
       }
       return new DoubleVector(out, nulls, size);
     }
-    long[] a = left.longs(arguments[0]);
-    long[] b = right.longs(arguments[1]);
-    // If the largest operands cannot overflow, no row needs a check of its own.
-    double x = magnitude(a, size);
-    double y = magnitude(b, size);
-    if ((operator == '*' ? x * y : x + y) * 1.001 > (double) Numbers.max(call.type())) {
-      checked = checked == null ? RowKernel.ofLongs(call, context, false, this::exact) : checked;
-      return checked.apply(arguments, size);
+    long[] a = left.words(arguments[0]);
+    long[] b = right.words(arguments[1]);
+    if (a == null || b == null || !cannotOverflow(magnitude(a, size), magnitude(b, size))) {
+      return checked().apply(arguments, size);
     }
     long[] out = buffers.longs(size);
     compute(a, b, out, size);
-    return new LongVector(out, nulls, size);
+    LongVector results = new LongVector(out, nulls, size);
+    return isWide() ? new ObjectVector(results, Packing.of(call.type())) : results;
+  }
+
+  private static boolean rounds(Expr.Call call) {
+    return call.is("*")
+        && call.type() instanceof DataType.Decimal product
+        && product.scale()
+            != call.children().stream()
+                .mapToInt(factor -> Casts.asDecimal(factor.type()).scale())
+                .sum();
+  }
+
+  /** If the largest operands cannot overflow, no row needs a check of its own. */
+  private boolean cannotOverflow(double x, double y) {
+    return (operator == '*' ? x * y : x + y) * 1.001 <= most;
+  }
+
+  private boolean isWide() {
+    return call.type().layout() == Layout.OBJECT;
+  }
+
+  private Kernel checked() {
+    if (checked == null) {
+      checked =
+          isWide()
+              ? RowKernel.ofBoxed(call, context, false, this::wideDecimal)
+              : RowKernel.ofLongs(call, context, false, this::exact);
+    }
+    return checked;
+  }
+
+  /** The greatest result that a loop over longs may give; 0 for a wide type that has no sign. */
+  static double mostOf(DataType type) {
+    if (type.layout() == Layout.LONG) {
+      return (double) Numbers.max(type);
+    }
+    return type instanceof DataType.Decimal decimal && !decimal.unsigned()
+        ? (double) Packing.LIMIT
+        : 0;
   }
 
   /** A bound on the absolute values. */
-  static double magnitude(long[] values, int size) {
+  public static double magnitude(long[] values, int size) {
+    // Four at a time, as the JIT neither unrolls nor usefully vectorises such a loop.
     long bits = 0;
-    for (int i = 0; i < size; i++) {
+    int i = 0;
+    for (; i < size - 3; i += 4) {
+      bits |= (values[i] | values[i + 1]) | (values[i + 2] | values[i + 3]);
+    }
+    if (bits < 0) {
+      bits = 0;
+      i = 0;
+    }
+    for (; i < size; i++) {
       bits |= values[i] ^ (values[i] >> 63);
     }
     return bits + 1.0;

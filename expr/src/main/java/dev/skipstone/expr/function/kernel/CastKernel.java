@@ -14,6 +14,8 @@ import dev.skipstone.core.value.ValueText;
 import dev.skipstone.core.vector.BytesBuilder;
 import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectVector;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.io.settings.Settings;
@@ -66,42 +68,79 @@ public final class CastKernel implements Kernel {
           ? values
           : from.hasNanos() ? toMicros(values, size) : null;
     }
-    if (from.layout() != Layout.LONG || !(from.isNumeric() || from == BOOLEAN) || !to.isNumeric()) {
+    if (from.layout() == Layout.DOUBLE
+        || !(from.isNumeric() || from == BOOLEAN)
+        || !to.isNumeric()
+        || to == FLOAT) {
       return null;
     }
     int scale = Casts.asDecimal(from).scale();
-    if (to == DOUBLE) {
-      long[] in = operand.longs(values);
-      double[] out = buffers.doubles(size);
-      for (int i = 0; i < size; i++) {
-        out[i] = (double) in[i];
-      }
-      if (scale > 0) {
-        double divisor = (double) Numbers.powerOfTen(scale);
-        for (int i = 0; i < size; i++) {
-          out[i] /= divisor;
-        }
-      }
-      return new DoubleVector(out, buffers.nullsOfAny(size, values), size);
-    }
-    if (to.layout() != Layout.LONG || Casts.asDecimal(to).scale() < scale || Numbers.min(to) == 0) {
+    int shift = to == DOUBLE ? scale : Casts.asDecimal(to).scale() - scale;
+    if (shift < 0 || shift > DataType.Decimal.MAX_LONG_PRECISION) {
       return null;
     }
-    long factor = Numbers.powerOfTen(Casts.asDecimal(to).scale() - scale);
-    if (Casts.canFail(from, to)
-        && Arithmetic.magnitude(operand.longs(values), size) * (double) factor * 1.001
-            > (double) Numbers.max(to)) {
+    return to == DOUBLE
+        ? toDoubles(values, size, Numbers.powerOfTen(shift))
+        : rescale(values, size, Numbers.powerOfTen(shift));
+  }
+
+  private @Nullable Vector toDoubles(Vector values, int size, long divisor) {
+    long[] in = operand.words(values);
+    // A wide decimal is rounded once, which dividing matches only if the dividend is exact.
+    if (in == null || (from.layout() == Layout.OBJECT && Arithmetic.magnitude(in, size) > 0x1p53)) {
       return null;
     }
-    if (factor == 1) {
+    double[] out = buffers.doubles(size);
+    widen(in, out, size);
+    if (divisor > 1) {
+      divide(out, size, (double) divisor);
+    }
+    return new DoubleVector(out, buffers.nullsOfAny(size, values), size);
+  }
+
+  private static void widen(long[] in, double[] out, int size) {
+    for (int i = 0; i < size; i++) {
+      out[i] = (double) in[i];
+    }
+  }
+
+  private static void divide(double[] values, int size, double divisor) {
+    for (int i = 0; i < size; i++) {
+      values[i] /= divisor;
+    }
+  }
+
+  private @Nullable Vector rescale(Vector values, int size, long factor) {
+    boolean isWide = to.layout() == Layout.OBJECT;
+    if (!to.signed().equals(to)) {
+      return null;
+    }
+    boolean isSafe = !Casts.canFail(from, to);
+    if (isSafe && factor == 1 && from.layout() == to.layout()) {
       return values;
     }
-    long[] in = operand.longs(values);
-    long[] out = buffers.longs(size);
+    long[] in = operand.words(values);
+    if (in == null
+        || ((isWide || !isSafe)
+            && Arithmetic.magnitude(in, size) * (double) factor * 1.001 > Arithmetic.mostOf(to))) {
+      return null;
+    }
+    if (factor == 1 && from.layout() == to.layout()) {
+      return values;
+    }
+    LongVector scaled =
+        new LongVector(
+            factor == 1 ? in : multiply(in, buffers.longs(size), size, factor),
+            buffers.nullsOfAny(size, values),
+            size);
+    return isWide ? new ObjectVector(scaled, Packing.of(to)) : scaled;
+  }
+
+  private static long[] multiply(long[] in, long[] out, int size, long factor) {
     for (int i = 0; i < size; i++) {
       out[i] = in[i] * factor;
     }
-    return new LongVector(out, buffers.nullsOfAny(size, values), size);
+    return out;
   }
 
   private Vector toMicros(Vector values, int size) {

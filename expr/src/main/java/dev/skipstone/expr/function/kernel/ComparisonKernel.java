@@ -31,18 +31,18 @@ public final class ComparisonKernel implements Kernel {
   @Override
   public Vector apply(Vector[] arguments, int size) {
     long[] out = buffers.longs(size);
-    if (layout == Layout.LONG && !nullsAreValues) {
-      long[] a = left.longs(arguments[0]);
-      long[] b = right.longs(arguments[1]);
+    long[] a = nullsAreValues ? null : left.words(arguments[0]);
+    long[] b = a == null ? null : right.words(arguments[1]);
+    if (a != null && b != null) {
       for (int i = 0; i < size; i++) {
         out[i] = (answers >> (1 + isLess(b[i], a[i]) - isLess(a[i], b[i]))) & 1;
       }
     } else if (layout == Layout.DOUBLE && !nullsAreValues) {
-      double[] a = left.doubles(arguments[0]);
-      double[] b = right.doubles(arguments[1]);
+      double[] first = left.doubles(arguments[0]);
+      double[] second = right.doubles(arguments[1]);
       for (int i = 0; i < size; i++) {
-        long x = Order.key(a[i]);
-        long y = Order.key(b[i]);
+        long x = Order.key(first[i]);
+        long y = Order.key(second[i]);
         out[i] = (answers >> (1 + isLess(y, x) - isLess(x, y))) & 1;
       }
     } else {

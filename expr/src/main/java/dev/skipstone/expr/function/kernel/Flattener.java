@@ -3,6 +3,7 @@ package dev.skipstone.expr.function.kernel;
 import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.io.type.DataType;
@@ -38,6 +39,14 @@ public final class Flattener {
 
   public long[] longs(Vector operand) {
     return ((LongVector) flatten(operand)).values();
+  }
+
+  /** The values if they are longs, or wide ones that are packed; else null. */
+  public long @Nullable [] words(Vector operand) {
+    return ObjectVector.wordsOf(operand.flat()) instanceof LongVector
+            && ObjectVector.wordsOf(flatten(operand)) instanceof LongVector words
+        ? words.values()
+        : null;
   }
 
   public double[] doubles(Vector operand) {
