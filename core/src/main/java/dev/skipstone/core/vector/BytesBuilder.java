@@ -2,7 +2,6 @@ package dev.skipstone.core.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skipstone.core.memory.LittleEndian;
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.TextBuffer;
 import dev.skipstone.core.variant.VariantBuilder;
@@ -20,7 +19,10 @@ public final class BytesBuilder extends VectorBuilder {
   public void appendBytes(byte[] source, int start, int end) {
     reserve(1);
     reserveBytes(end - start);
-    put(size++, source, start, end);
+    move(source, start, data, used, end - start);
+    starts[size] = used;
+    used += end - start;
+    ends[size++] = used;
   }
 
   public void appendString(String text) {
@@ -41,7 +43,7 @@ public final class BytesBuilder extends VectorBuilder {
   /** Adds bytes to the end of the last value. */
   public void extend(byte[] source, int start, int end) {
     reserveBytes(end - start);
-    System.arraycopy(source, start, data, used, end - start);
+    move(source, start, data, used, end - start);
     used += end - start;
     ends[size - 1] = used;
   }
@@ -89,38 +91,57 @@ public final class BytesBuilder extends VectorBuilder {
   @Override
   void copy(FlatVector source, int[] rows, int from, int count) {
     BytesVector bytes = (BytesVector) source;
-    int[] sourceStarts = bytes.starts();
-    int[] sourceEnds = bytes.ends();
+    long total = lengthOf(bytes.starts(), bytes.ends(), rows, from, count);
+    reserveBytes(total);
+    if (count > 0
+        && Batch.isEveryRow(rows)
+        && total == bytes.ends()[from + count - 1] - bytes.starts()[from]) {
+      copyAdjacent(bytes, from, count, (int) total);
+    } else {
+      copyEach(bytes.data(), bytes.starts(), bytes.ends(), rows, from, count);
+    }
+    used += (int) total;
+  }
+
+  private static long lengthOf(int[] starts, int[] ends, int[] rows, int from, int count) {
     long total = 0;
     for (int i = from; i < from + count; i++) {
-      total += sourceEnds[rows[i]] - sourceStarts[rows[i]];
+      total += ends[rows[i]] - starts[rows[i]];
     }
-    reserveBytes(total);
+    return total;
+  }
+
+  private void copyAdjacent(BytesVector source, int from, int count, int length) {
+    System.arraycopy(source.data(), source.starts()[from], data, used, length);
+    int shift = used - source.starts()[from];
     for (int i = 0; i < count; i++) {
-      int row = rows[from + i];
-      put(size + i, bytes.data(), sourceStarts[row], sourceEnds[row]);
+      starts[size + i] = source.starts()[from + i] + shift;
+      ends[size + i] = source.ends()[from + i] + shift;
     }
   }
 
-  private void put(int slot, byte[] source, int start, int end) {
-    // Most strings are short, and a few words cost far less to move than a call does.
-    if (end - start <= MOVED_BYTES
-        && start <= source.length - MOVED_BYTES
-        && used <= data.length - MOVED_BYTES) {
-      long first = LittleEndian.getLong(source, start);
-      long second = LittleEndian.getLong(source, start + 8);
-      long third = LittleEndian.getLong(source, start + 16);
-      long fourth = LittleEndian.getLong(source, start + 24);
-      LittleEndian.putLong(data, used, first);
-      LittleEndian.putLong(data, used + 8, second);
-      LittleEndian.putLong(data, used + 16, third);
-      LittleEndian.putLong(data, used + 24, fourth);
-    } else {
-      System.arraycopy(source, start, data, used, end - start);
+  private void copyEach(
+      byte[] source, int[] sourceStarts, int[] sourceEnds, int[] rows, int from, int count) {
+    // The JIT would load each field again after every word that is stored.
+    byte[] target = data;
+    int[] targetStarts = starts;
+    int[] targetEnds = ends;
+    for (int i = from, slot = size, at = used; i < from + count; i++, slot++) {
+      int start = sourceStarts[rows[i]];
+      int length = sourceEnds[rows[i]] - start;
+      move(source, start, target, at, length);
+      targetStarts[slot] = at;
+      at += length;
+      targetEnds[slot] = at;
     }
-    starts[slot] = used;
-    used += end - start;
-    ends[slot] = used;
+  }
+
+  /**
+   * Short strings all move as the same number of bytes, so that no branch depends on the length.
+   */
+  private static void move(byte[] source, int start, byte[] target, int at, int length) {
+    boolean hasRoom = start <= source.length - MOVED_BYTES && at <= target.length - MOVED_BYTES;
+    System.arraycopy(source, start, target, at, hasRoom ? Math.max(length, MOVED_BYTES) : length);
   }
 
   private void reserveBytes(long more) {

@@ -10,6 +10,7 @@ import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.engine.aggregate.state.Accumulator;
 import dev.skipstone.engine.aggregate.state.Count;
+import dev.skipstone.engine.aggregate.state.PrefixSums;
 import dev.skipstone.engine.operator.Columns;
 import dev.skipstone.engine.plan.AggregateCall;
 import dev.skipstone.engine.plan.SortKey;
@@ -121,6 +122,16 @@ public final class Aggregator {
   private void add(Batch values, @Nullable Vector condition, int[] groups) {
     Batch counted = counted(values, condition, groups);
     accumulator.add(counted, counted.size() == values.size() ? groups : selectedGroups);
+  }
+
+  /** What {@link #addRanges} needs, or null if this call must see each row. */
+  public @Nullable PrefixSums prefixSums(Batch rows) {
+    return filter < 0 ? PrefixSums.of(accumulator, arguments(rows)) : null;
+  }
+
+  /** Adds the rows from {@code from[i]} up to {@code to[i]} to group {@code i}. */
+  public void addRanges(PrefixSums sums, int[] from, int[] to) {
+    sums.addTo(accumulator, from, to);
   }
 
   private @Nullable Vector condition(Batch batch) {

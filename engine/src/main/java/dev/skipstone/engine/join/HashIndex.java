@@ -67,21 +67,41 @@ final class HashIndex implements KeyIndex {
     return (int) (hash >>> SHIFT) & (tables.length - 1);
   }
 
+  /** 1 or 0, with no branch: the parts of rows defeat prediction. */
+  private int isIn(int part, long hash) {
+    return ((partOf(hash) ^ part) - 1) >>> 31;
+  }
+
+  private int countIn(int part, long[] hashes) {
+    int count = 0;
+    for (long hash : hashes) {
+      count += isIn(part, hash);
+    }
+    return count;
+  }
+
+  /** Takes the next rows of a part, and returns where to go on. */
+  private int pick(
+      int part, int[] rows, long[] hashes, int next, int count, int[] picked, long[] pickedHashes) {
+    for (int found = 0; found < count; next++) {
+      picked[found] = rows[next];
+      pickedHashes[found] = hashes[next];
+      found += isIn(part, hashes[next]);
+    }
+    return next;
+  }
+
   /** Puts a part's rows into its table, and returns their ids there in the order of the rows. */
   private int[] fill(int part, Batch keys, int[] rows, long[] hashes, Context context) {
     KeyTable table = tables[part];
-    int[] ids = new int[(int) Arrays.stream(hashes).filter(hash -> partOf(hash) == part).count()];
+    int[] ids = new int[countIn(part, hashes)];
     int[] picked = new int[Math.min(Batch.MAX_ROWS, ids.length)];
     long[] pickedHashes = new long[picked.length];
     int[] found = new int[picked.length];
     for (int done = 0, next = 0, expected = 0; done < ids.length; ) {
       context.checkCancelled();
-      int count = 0;
-      for (; next < hashes.length && count < picked.length; next++) {
-        picked[count] = rows[next];
-        pickedHashes[count] = hashes[next];
-        count += partOf(hashes[next]) == part ? 1 : 0;
-      }
+      int count = Math.min(picked.length, ids.length - done);
+      next = pick(part, rows, hashes, next, count, picked, pickedHashes);
       // While keys are unique, growing in a few large steps avoids repeated rehashing.
       if (table.size() == done && done >= expected) {
         expected = (int) Math.min(ids.length, 8L * done);

@@ -5,11 +5,10 @@ import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.engine.aggregate.Aggregator;
+import dev.skipstone.engine.aggregate.state.PrefixSums;
 import dev.skipstone.engine.plan.AggregateCall;
 import dev.skipstone.engine.plan.WindowCall;
 import java.util.Arrays;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** An aggregate over each row's frame, by whichever method takes the least work. */
 final class FrameAggregation {
@@ -36,43 +35,65 @@ final class FrameAggregation {
     Frames found = new Frames(call.frame(), rows);
     this.frames = found;
     this.results = VectorBuilder.of(call.call().output().type());
-    this.owners =
-        IntStream.range(0, rows.size()).filter(row -> !found.sameAsPrevious(row)).toArray();
+    this.owners = found.firstOfEachRun();
     this.places = Arrays.copyOf(rows.positions, owners.length);
   }
 
   Vector compute() {
-    long work = Arrays.stream(owners).mapToLong(this::sizeOf).sum();
-    boolean isSmall = work <= (long) SMALL_FRAME * rows.size();
-    SlidingAggregate sliding = isSmall ? null : SlidingAggregate.of(call, rows);
-    if (isSmall && (work <= 2L * rows.size() || !frames.onlyGrow())) {
-      addEachFrame(null);
-    } else if (sliding != null) {
-      sliding.slide(frames, owners, results);
-    } else if (frames.onlyGrow()) {
-      addRunning();
+    PrefixSums sums = newAggregator().prefixSums(rows.sorted);
+    if (sums != null) {
+      addEachFrame(false, (aggregator, from, to) -> aggregator.addRanges(sums, from, to));
     } else {
-      addEachFrame(newAggregator().keepsRows() ? null : new SegmentTree(this::newAggregator, rows));
+      addRows();
     }
-    int[] resultOf = new int[rows.size()];
-    for (int i = 0; i < owners.length; i++) {
-      Arrays.fill(
-          resultOf, owners[i], i + 1 < owners.length ? owners[i + 1] : rows.size(), places[i]);
-    }
-    return new DictionaryVector(resultOf, results.build(), rows.size());
+    return new DictionaryVector(resultOfEachRow(), results.build(), rows.size());
   }
 
-  private void addEachFrame(@Nullable SegmentTree tree) {
+  private void addRows() {
+    long work = 0;
+    for (int owner : owners) {
+      work += sizeOf(owner);
+    }
+    boolean isSmall = work <= (long) SMALL_FRAME * rows.size();
+    SlidingAggregate sliding = isSmall ? null : SlidingAggregate.of(call, rows);
+    if (sliding != null) {
+      sliding.slide(frames, owners, results);
+    } else if (work > 2L * rows.size() && frames.onlyGrow()) {
+      addRunning();
+    } else if (isSmall || newAggregator().keepsRows()) {
+      addEachFrame(
+          true,
+          (aggregator, from, to) ->
+              new AggregatorInput(aggregator, rows.sorted, false).addAll(from, to));
+    } else {
+      addEachFrame(false, new SegmentTree(this::newAggregator, rows)::addTo);
+    }
+  }
+
+  private int[] resultOfEachRow() {
+    int[] resultOf = new int[rows.size()];
+    for (int row = 0, owner = -1; row < resultOf.length; row++) {
+      owner += owner + 1 < owners.length && owners[owner + 1] == row ? 1 : 0;
+      resultOf[row] = places[owner];
+    }
+    return resultOf;
+  }
+
+  /** Adds the rows from {@code from[i]} up to {@code to[i]} to group {@code i}. */
+  private interface Ranges {
+    void add(Aggregator aggregator, int[] from, int[] to);
+  }
+
+  private void addEachFrame(boolean visitsRows, Ranges ranges) {
     for (int first = 0; first < owners.length; ) {
       int count = 0;
       for (long size = 0;
           first + count < owners.length && count < Batch.MAX_ROWS && size < ROWS_PER_AGGREGATOR;
           count++) {
-        size += tree == null ? sizeOf(owners[first + count]) : 0;
+        size += visitsRows ? sizeOf(owners[first + count]) : 0;
       }
       Aggregator aggregator = newAggregator();
       aggregator.resize(count);
-      AggregatorInput feed = new AggregatorInput(aggregator, rows.sorted, false);
       int[] from = new int[count];
       int[] to = new int[count];
       for (int piece = 0; piece < frames.pieces(); piece++) {
@@ -80,11 +101,7 @@ final class FrameAggregation {
           from[group] = frames.from(piece, owners[first + group]);
           to[group] = frames.to(piece, owners[first + group]);
         }
-        if (tree == null) {
-          feed.addAll(from, to);
-        } else {
-          tree.addTo(aggregator, from, to);
-        }
+        ranges.add(aggregator, from, to);
       }
       for (int group = 0; group < count; group++) {
         addResult(aggregator, group);

@@ -57,8 +57,18 @@ final class Frames {
     return Math.max(end, from(piece, row));
   }
 
-  boolean sameAsPrevious(int row) {
-    return row > 0 && pieces() == 1 && starts[row] == starts[row - 1] && ends[row] == ends[row - 1];
+  /** The rows whose frame is not that of the row before. */
+  int[] firstOfEachRun() {
+    int[] firsts = new int[rows.size()];
+    int count = 0;
+    for (int row = 0; row < firsts.length; row++) {
+      firsts[count] = row;
+      count +=
+          row > 0 && pieces() == 1 && starts[row] == starts[row - 1] && ends[row] == ends[row - 1]
+              ? 0
+              : 1;
+    }
+    return Arrays.copyOf(firsts, count);
   }
 
   private int holeStart(int row) {
@@ -74,7 +84,10 @@ final class Frames {
     Expr.Literal offset = edge.offset();
     int[] edges = new int[rows.size()];
     if (edge.side() != Side.CURRENT && offset == null) {
-      Arrays.setAll(edges, edge.side() == Side.PRECEDING ? partitions::start : partitions::end);
+      int step = edge.side() == Side.PRECEDING ? 0 : 1;
+      for (int row = 0; row < edges.length; row++) {
+        edges[row] = partitions.starts()[partitions.runOf()[row] + step];
+      }
       return edges;
     }
     if (offset != null && (offset.value() == null || isNegative(offset.value()))) {
@@ -91,18 +104,20 @@ final class Frames {
             : Math.min(Integer.MAX_VALUE, (Long) Objects.requireNonNull(offset.value()));
     long shift = (edge.side() == Side.PRECEDING ? -distance : distance) + (isEnd ? 1 : 0);
     if (frame.unit() == WindowCall.Unit.ROWS) {
-      Arrays.setAll(edges, row -> clamp(row + shift, partitions.start(row), partitions.end(row)));
+      for (int row = 0; row < edges.length; row++) {
+        edges[row] = clamp(row + shift, partitions.start(row), partitions.end(row));
+      }
     } else {
       int[] groupStarts = rows.peers().starts();
       int[] groupOf = rows.peers().runOf();
-      Arrays.setAll(
-          edges,
-          row ->
-              groupStarts[
-                  clamp(
-                      groupOf[row] + shift,
-                      groupOf[partitions.start(row)],
-                      groupOf[partitions.end(row) - 1] + 1)]);
+      for (int row = 0; row < edges.length; row++) {
+        edges[row] =
+            groupStarts[
+                clamp(
+                    groupOf[row] + shift,
+                    groupOf[partitions.start(row)],
+                    groupOf[partitions.end(row) - 1] + 1)];
+      }
     }
     return edges;
   }

@@ -6,6 +6,7 @@ import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.ObjectVector;
 import dev.skipstone.core.vector.Rows;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.engine.hash.Hashes;
@@ -20,7 +21,6 @@ import dev.skipstone.expr.Expr.Column;
 import dev.skipstone.io.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Whole partitions of a window, one after another and each in order. Rows count in that order. */
@@ -83,11 +83,9 @@ final class OrderedRows {
             rows.size(),
             column ->
                 new Gather(types.get(column)).rows(rows.column(column), permutation, rows.size()));
-    this.partitions =
-        runs(
-            sorted.select(new int[0]),
-            row ->
-                row == 0 || partitionIds[permutation[row]] != partitionIds[permutation[row - 1]]);
+    byte[] isFirst = new byte[rows.size()];
+    markChanges(partitionIds, permutation, isFirst);
+    this.partitions = runs(isFirst);
   }
 
   /** Partitions need only lie together, and numbers are quicker to sort than their keys. */
@@ -121,10 +119,14 @@ final class OrderedRows {
   /** The rows of a partition that tie in its order. */
   Runs peers() {
     if (peers == null) {
-      List<Column> keys = window.order().stream().map(SortKey::column).toList();
-      peers =
-          runs(
-              sorted.select(Columns.positions(keys, columns)), row -> partitions.start(row) == row);
+      byte[] isFirst = new byte[size()];
+      for (int run = 0; partitions.starts[run] < size(); run++) {
+        isFirst[partitions.starts[run]] = 1;
+      }
+      for (SortKey key : window.order()) {
+        markChanges(unsorted.column(columns.indexOf(key.column())), isFirst);
+      }
+      peers = runs(isFirst);
     }
     return peers;
   }
@@ -136,22 +138,36 @@ final class OrderedRows {
         : sorted.column(columns.indexOf(argument));
   }
 
-  private static Runs runs(Batch keys, IntPredicate alwaysStarts) {
-    Vector[] vectors = keys.columns().toArray(Vector[]::new);
-    int[] starts = new int[keys.size() + 1];
-    int[] runOf = new int[keys.size()];
-    int count = 0;
-    for (int row = 0; row < keys.size(); row++) {
-      boolean isFirst = alwaysStarts.test(row);
-      for (int i = 0; !isFirst && i < vectors.length; i++) {
-        isFirst = Rows.compare(vectors[i], row - 1, vectors[i], row) != 0;
+  private void markChanges(Vector column, byte[] isFirst) {
+    if (ObjectVector.wordsOf(column) instanceof LongVector longs && !longs.mayHaveNulls()) {
+      markChanges(longs.values(), order, isFirst);
+      return;
+    }
+    for (int row = 1; row < isFirst.length; row++) {
+      if (isFirst[row] == 0 && Rows.compare(column, order[row - 1], column, order[row]) != 0) {
+        isFirst[row] = 1;
       }
-      if (isFirst) {
-        starts[count++] = row;
-      }
+    }
+  }
+
+  private static void markChanges(long[] values, int[] order, byte[] isFirst) {
+    for (int row = 1; row < isFirst.length; row++) {
+      long change = values[order[row - 1]] ^ values[order[row]];
+      isFirst[row] |= (byte) ((change | -change) >>> 63);
+    }
+  }
+
+  /** The first row starts a run whether or not it is marked. */
+  private static Runs runs(byte[] isFirst) {
+    int[] starts = new int[isFirst.length + 1];
+    int[] runOf = new int[isFirst.length];
+    int count = Math.min(1, isFirst.length);
+    for (int row = 1; row < isFirst.length; row++) {
+      starts[count] = row;
+      count += isFirst[row];
       runOf[row] = count - 1;
     }
-    starts[count] = keys.size();
+    starts[count] = isFirst.length;
     return new Runs(starts, runOf);
   }
 }

@@ -127,6 +127,20 @@ final class RepeatedLeafReader extends LeafReader {
     int[] pageRepetitions = buffers.pageRepetitions.atLeast(WINDOW);
     int[] definitions = buffers.definitions.atLeast(levelCount + WINDOW);
     int[] repetitions = buffers.repetitions.atLeast(levelCount + WINDOW);
+    int wanted = count - started;
+    if ((taking || pageRepetitions[windowAt] == 0)
+        && (wanted == 0
+            || (base + positions[started] == nextRow
+                && positions[count - 1] - positions[started] == wanted - 1))) {
+      int from = windowAt;
+      int firstValue = valuesPassed;
+      passRows(wanted, pageDefinitions, pageRepetitions);
+      System.arraycopy(pageDefinitions, from, definitions, levelCount, windowAt - from);
+      System.arraycopy(pageRepetitions, from, repetitions, levelCount, windowAt - from);
+      levelCount += windowAt - from;
+      takeRange(firstValue, valuesPassed - firstValue);
+      return windowAt < windowEnd;
+    }
     int[] indexes = buffers.valueIndexes.atLeast(WINDOW);
     int defined = levels.definition();
     int taken = 0;
@@ -151,5 +165,26 @@ final class RepeatedLeafReader extends LeafReader {
     windowAt = at;
     take(indexes, 0, taken, 0);
     return at < windowEnd;
+  }
+
+  /** Passes so many rows, or the rest of the window, with no branch on the lists' lengths. */
+  private void passRows(int wanted, int[] definitions, int[] repetitions) {
+    int defined = levels.definition();
+    int rows = 0;
+    int values = 0;
+    int at = windowAt;
+    for (; at < windowEnd; at++) {
+      int starts = (repetitions[at] - 1) >>> 31;
+      if (rows + starts > wanted) {
+        break;
+      }
+      rows += starts;
+      values += (defined - 1 - definitions[at]) >>> 31;
+    }
+    windowAt = at;
+    valuesPassed += values;
+    nextRow += rows;
+    started += rows;
+    taking |= rows > 0;
   }
 }

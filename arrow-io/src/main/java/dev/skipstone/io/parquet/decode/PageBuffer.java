@@ -6,7 +6,7 @@ package dev.skipstone.io.parquet.decode;
  */
 public final class PageBuffer {
   /** Spare bytes after the content, so that decoders may load whole words. */
-  public static final int PADDING = 16;
+  public static final int PADDING = 32;
 
   public static final int MAX_BYTES = 1 << 30;
 

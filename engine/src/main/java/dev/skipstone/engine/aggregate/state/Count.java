@@ -29,6 +29,10 @@ public final class Count implements Accumulator {
     scatter.count(groups, arguments.size(), counts);
   }
 
+  void add(int group, long count) {
+    counts[group] += count;
+  }
+
   @Override
   public void addAll(Batch arguments) {
     counts[0] += arguments.size();

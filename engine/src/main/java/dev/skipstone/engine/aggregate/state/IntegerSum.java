@@ -22,7 +22,7 @@ import java.util.List;
 
 /** Sums longs in 128 bits: a total that may wrap around, and how often it has. */
 class IntegerSum extends Sum {
-  private static final double SAFE_REACH = 0x1p62;
+  static final double SAFE_REACH = 0x1p62;
 
   private final OrderedLongs words = new OrderedLongs();
   private final int scale;
@@ -108,6 +108,12 @@ class IntegerSum extends Sum {
     if (((before ^ after) & (value ^ after)) < 0) {
       wrap(group, Long.signum(value));
     }
+  }
+
+  final void addTotal(int group, long count, long total) {
+    counts[group] += count;
+    add(group, total);
+    reach = SAFE_REACH;
   }
 
   private void wrap(int group, long times) {

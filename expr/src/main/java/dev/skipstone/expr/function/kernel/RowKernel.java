@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class RowKernel implements Kernel {
 
+  private static final int ROWS_BETWEEN_CHECKS = 8;
+
   final ArgumentRow row;
   final Buffers buffers = new Buffers();
   private final boolean seesNulls;
@@ -115,7 +117,9 @@ public abstract class RowKernel implements Kernel {
         out.clear();
         out.limitTo(Buffers.mostResultBytes(size, context), purpose);
         for (int i = 0; i < size; i++) {
-          context.checkCancelled();
+          if ((i & (ROWS_BETWEEN_CHECKS - 1)) == 0) {
+            context.checkCancelled();
+          }
           if (nulls == null || !nulls[i]) {
             row.at = i;
             rule.write(row, out);

@@ -7,6 +7,8 @@ import static dev.skipstone.io.type.DataType.Primitive.DOUBLE;
 import static dev.skipstone.io.type.DataType.Primitive.NULL;
 
 import dev.skipstone.core.value.Order;
+import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.core.vector.Packing;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.function.CallArguments;
@@ -214,16 +216,20 @@ public final class ListSummaryFunctions {
       return row.present(0).map(Double.class::cast).reduce(Double::sum).orElse(null);
     }
     ListElements list = row.elements(0);
-    if (element(row.type(0)).isInteger()
-        && element(row.type(0)) != DataType.Primitive.BIGINT
-        && row.resultType() == DataType.Primitive.BIGINT) {
+    if (list.vector().flat() instanceof LongVector) {
       long total = 0;
       boolean hasValue = false;
-      for (int i = 0; i < list.count(); i++) {
-        hasValue |= !list.isNull(i);
-        total += list.isNull(i) ? 0 : list.integer(i);
+      int next = 0;
+      // Two numbers that can be packed cannot overflow.
+      for (;
+          next < list.count() && Packing.holds(total) && Packing.holds(list.integer(next));
+          next++) {
+        hasValue |= !list.isNull(next);
+        total += list.isNull(next) ? 0 : list.integer(next);
       }
-      return hasValue ? total : null;
+      if (next == list.count()) {
+        return hasValue ? BigDecimal.valueOf(total, ((Decimal) row.resultType()).scale()) : null;
+      }
     }
     return row.present(0)
         .map(Casts.asDecimal(element(row.type(0)))::toNumber)

@@ -4,6 +4,7 @@ import static dev.skipstone.io.type.DataType.Primitive.DOUBLE;
 import static dev.skipstone.io.type.DataType.Primitive.FLOAT;
 import static dev.skipstone.io.type.DataType.Primitive.TIMESTAMPTZ;
 
+import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.Numbers;
 import dev.skipstone.core.value.Timestamps;
 import dev.skipstone.core.vector.DoubleBuilder;
@@ -20,6 +21,9 @@ import dev.skipstone.expr.function.Property;
 import dev.skipstone.expr.function.kernel.ArgumentRow;
 import dev.skipstone.expr.function.kernel.Arithmetic;
 import dev.skipstone.expr.function.kernel.Casts;
+import dev.skipstone.expr.function.kernel.IntegerDivision;
+import dev.skipstone.expr.function.kernel.Kernel;
+import dev.skipstone.expr.function.kernel.RowKernel;
 import dev.skipstone.expr.function.time.TimeArithmetic;
 import dev.skipstone.expr.function.time.TimeZones;
 import dev.skipstone.io.type.DataType;
@@ -152,7 +156,7 @@ public final class ArithmeticFunctions {
         Property.ARITHMETIC)) {
       in.add("NUMBER, NUMBER -> NUMBER")
           .binds(call -> inCommonType(call, true))
-          .writes((row, out) -> divide(row, false, out))
+          .kernel((call, context) -> division(call, context, false))
           .failsIf(call -> !isPositive(call, 1))
           .keepsOrderIf(0, (call, zone) -> isPositive(call, 1));
     }
@@ -163,7 +167,7 @@ public final class ArithmeticFunctions {
         Property.ARITHMETIC)) {
       in.add("NUMBER, NUMBER -> NUMBER")
           .binds(call -> inCommonType(call, false))
-          .writes((row, out) -> divide(row, true, out));
+          .kernel((call, context) -> division(call, context, true));
     }
     if (in.declares("pow power ^ **", "Raises to a power.", "pow(2, 10)")) {
       in.add("DOUBLE, DOUBLE -> DOUBLE")
@@ -331,6 +335,13 @@ public final class ArithmeticFunctions {
     return product || result.layout() == Layout.OBJECT
         ? call.bound(result, call.all())
         : inType(call, result);
+  }
+
+  private static Kernel division(Call call, Context context, boolean remainder) {
+    return IntegerDivision.of(
+        call.type(),
+        remainder,
+        RowKernel.writing(call, context, false, (row, out) -> divide(row, remainder, out)));
   }
 
   private static void divide(ArgumentRow row, boolean remainder, VectorBuilder out) {
