@@ -7,6 +7,7 @@ import dev.skipstone.core.vector.BatchSource;
 import dev.skipstone.core.vector.FlatMappedSource;
 import dev.skipstone.core.vector.MappedSource;
 import dev.skipstone.engine.group.AggregateSource;
+import dev.skipstone.engine.group.CodedKeys;
 import dev.skipstone.engine.join.JoinShape;
 import dev.skipstone.engine.join.JoinSource;
 import dev.skipstone.engine.operator.Columns;
@@ -202,6 +203,10 @@ final class Operators implements AutoCloseable {
     if (aggregate.input() instanceof Plan.Scan node) {
       TableScan scan = scan(node, node.summary(aggregate.keys(), aggregate.calls()));
       return new AggregateSource(aggregate, List.of(own(scan)), scan::summaries, context);
+    }
+    CodedKeys coded = CodedKeys.of(aggregate, context);
+    if (coded != null) {
+      return coded.open(this::open);
     }
     List<BatchSource> inputs =
         AggregateSource.inputsOf(aggregate).stream().map(this::open).toList();

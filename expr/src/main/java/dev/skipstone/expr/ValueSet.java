@@ -12,8 +12,10 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +85,9 @@ public final class ValueSet implements Serializable {
   public static ValueSet of(Collection<?> values) {
     Object[] sorted = values.toArray();
     if (sorted.length > 0 && sorted[0] instanceof Long) {
-      return ofLongs(sorted);
+      long[] longs = new long[sorted.length];
+      Arrays.setAll(longs, i -> (Long) sorted[i]);
+      return ofLongs(longs);
     }
     Arrays.sort(sorted, Order::compare);
     List<Object> edges = new ArrayList<>();
@@ -104,10 +108,36 @@ public final class ValueSet implements Serializable {
     return new ValueSet(false, edges.toArray());
   }
 
-  /** Without boxed comparisons, because a join hands over many thousands of keys. */
-  private static ValueSet ofLongs(Object[] values) {
-    long[] sorted = new long[values.length];
-    Arrays.setAll(sorted, i -> (Long) values[i]);
+  /** Without boxed comparisons, because a join hands over many thousands of keys. Reorders them. */
+  public static ValueSet ofLongs(long[] values) {
+    LongSummaryStatistics range = new LongSummaryStatistics();
+    for (long value : values) {
+      range.accept(value);
+    }
+    boolean isDense =
+        values.length > FEW_EDGES
+            && range.getMax() < Long.MAX_VALUE
+            && Long.compareUnsigned(
+                    range.getMax() - range.getMin(), Math.min(1 << 28, 256L * values.length))
+                < 0;
+    return isDense ? ofDense(values, range.getMin()) : ofSparse(values);
+  }
+
+  private static ValueSet ofDense(long[] values, long least) {
+    BitSet members = new BitSet();
+    for (long value : values) {
+      members.set((int) (value - least));
+    }
+    List<Object> edges = new ArrayList<>();
+    for (int from = 0, to; from >= 0; from = members.nextSetBit(to)) {
+      to = members.nextClearBit(from);
+      edges.add(least + from);
+      edges.add(least + to);
+    }
+    return new ValueSet(false, edges.toArray());
+  }
+
+  private static ValueSet ofSparse(long[] sorted) {
     Arrays.sort(sorted);
     List<Object> edges = new ArrayList<>();
     for (int i = 0; i < sorted.length; i++) {

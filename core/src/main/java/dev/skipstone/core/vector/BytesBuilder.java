@@ -144,7 +144,7 @@ public final class BytesBuilder extends VectorBuilder {
     System.arraycopy(source, start, target, at, hasRoom ? Math.max(length, MOVED_BYTES) : length);
   }
 
-  private void reserveBytes(long more) {
+  void reserveBytes(long more) {
     if (used + more > data.length) {
       grow(data.length, used + more + MOVED_BYTES, 1, length -> data = Arrays.copyOf(data, length));
     }

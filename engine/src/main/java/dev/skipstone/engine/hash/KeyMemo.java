@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds ids without hashing when every key column has few possible values. A row's {@link
  * KeyDigit}s make a number, and an array remembers the id for each number that has been searched
- * once. Columns that share their dictionary ids make one digit. Where strings make the numbers too
- * large for an array, they are hashed in place of the strings.
+ * once. Columns that share their dictionary ids make one digit. Numbers too large for an array are
+ * hashed themselves, where that spares hashing strings or columns that share a digit.
  */
 final class KeyMemo {
   private static final int FEWEST_ROWS = 32;
@@ -41,7 +41,7 @@ final class KeyMemo {
   /** For each column, the first one with the same dictionary ids, which may be itself. */
   private final int[] leaders;
 
-  private final boolean mayHash;
+  private final boolean hasStrings;
   private final DenseNumbers hashed = new DenseNumbers();
   private boolean hashes;
   private long rowsHashed;
@@ -62,8 +62,7 @@ final class KeyMemo {
     this.search = search;
     this.digits = new KeyDigit[types.size()];
     this.leaders = new int[digits.length];
-    this.mayHash =
-        digits.length > 1 && types.stream().anyMatch(type -> type.layout() == Layout.BYTES);
+    this.hasStrings = types.stream().anyMatch(type -> type.layout() == Layout.BYTES);
     for (int i = 0; i < digits.length; i++) {
       digits[i] = new KeyDigit();
     }
@@ -197,7 +196,8 @@ final class KeyMemo {
     hashes = needed > (double) most;
     hashed.clear();
     rowsHashed = 0;
-    if (hashes && !(mayHash && needed < 0x1p62)) {
+    if (hashes
+        && !((hasStrings || distinct < digits.length) && digits.length > 1 && needed < 0x1p62)) {
       for (KeyDigit digit : digits) {
         digit.forget();
       }

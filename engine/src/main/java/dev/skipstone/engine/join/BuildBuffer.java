@@ -4,10 +4,12 @@ import dev.skipstone.core.memory.Reservation;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchBuilder;
+import dev.skipstone.core.vector.ChunkedRows;
 import dev.skipstone.engine.spill.HashPartitions;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.scan.pool.Sink;
 import dev.skipstone.scan.pool.Workers;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +26,7 @@ final class BuildBuffer implements Sink, AutoCloseable {
   private final Reservation memory;
   private final long smallBytes;
   private final @Nullable HashPartitions overflow;
-  private BatchBuilder rows;
+  private ChunkedRows rows;
   private @Nullable Sink partitions;
 
   /** Without an {@code overflow}, outgrowing memory is an error. */
@@ -33,7 +35,7 @@ final class BuildBuffer implements Sink, AutoCloseable {
     this.memory = new Reservation(context.memory(), JoinSource.PURPOSE);
     this.smallBytes = context.memory().share() / (8L * Workers.threads(context));
     this.overflow = overflow;
-    this.rows = new BatchBuilder(types);
+    this.rows = new ChunkedRows(types);
   }
 
   @Override
@@ -46,8 +48,8 @@ final class BuildBuffer implements Sink, AutoCloseable {
       partitions.accept(batch);
       return;
     }
-    rows.appendAll(batch);
-    // Reserve double: the columns are copied as they grow, and when the shares are combined.
+    rows.append(batch, Batch.everyRow(batch.size()), 0, batch.size());
+    // Reserve double: the columns are copied when the shares are combined.
     long bytes = 2 * rows.retainedBytes() + (long) INDEX_BYTES_PER_ROW * rows.size();
     if (overflow == null) {
       memory.resize(bytes);
@@ -66,27 +68,32 @@ final class BuildBuffer implements Sink, AutoCloseable {
     }
     overflow.spill();
     partitions = overflow.newWriter();
-    partitions.accept(rows.build());
+    rows.chunks().forEach(partitions::accept);
     close();
   }
 
   /** Puts the shares together into a table, whose memory the largest share then holds. */
   static JoinTable index(List<BuildBuffer> shares, JoinShape shape, Context context) {
-    BuildBuffer all = Collections.max(shares, Comparator.comparingInt(share -> share.rows.size()));
+    BuildBuffer largest =
+        Collections.max(shares, Comparator.comparingLong(share -> share.rows.size()));
+    List<Batch> chunks = new ArrayList<>();
+    shares.forEach(share -> chunks.addAll(share.rows.chunks()));
+    BatchBuilder all = BatchBuilder.of(largest.types, chunks);
+    chunks.clear();
     for (BuildBuffer share : shares) {
-      if (share != all) {
-        all.rows.appendAll(share.rows.build());
+      share.rows = new ChunkedRows(share.types);
+      if (share != largest) {
         share.close();
       }
     }
-    JoinTable table = new JoinTable(shape, all.rows.build(), context);
-    all.memory.resize(all.rows.retainedBytes() + table.indexBytes());
+    JoinTable table = new JoinTable(shape, all.build(), context);
+    largest.memory.resize(all.retainedBytes() + table.indexBytes());
     return table;
   }
 
   @Override
   public void close() {
-    rows = new BatchBuilder(types);
+    rows = new ChunkedRows(types);
     memory.resize(0);
   }
 }

@@ -11,6 +11,7 @@ import dev.skipstone.expr.function.Comparison;
 import dev.skipstone.planner.KeyFilter;
 import dev.skipstone.planner.PlannedScan;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -21,7 +22,8 @@ final class ProbePruning {
   private static final int ALWAYS_LISTED = 10_000;
   private static final int MOST_LISTED = 100_000;
   private static final int MOST_LISTED_INTEGERS = 1_000_000;
-  private static final int ROWS_PER_LISTED_KEY = 8;
+  private static final int ROWS_PER_LISTED_KEY = 32;
+  private static final int ROWS_PER_LISTED_INTEGER = 8;
 
   /** The list is not reserved, so at about 100 bytes a key it may take a tenth of the memory. */
   private static final int MEMORY_PER_LISTED_KEY = 1024;
@@ -92,10 +94,19 @@ final class ProbePruning {
         targets.stream()
             .mapToLong(target -> PlannedScan.estimateRows(target.scan().request(), table.context))
             .sum();
-    return count <= rows / ROWS_PER_LISTED_KEY;
+    return count <= rows / (isCheap ? ROWS_PER_LISTED_INTEGER : ROWS_PER_LISTED_KEY);
   }
 
   private static ValueSet listed(FlatVector values, int[] rows, int count) {
+    if (values instanceof LongVector longs) {
+      long[] keys = new long[count];
+      int found = 0;
+      for (int i = 0; i < count; i++) {
+        keys[found] = longs.values()[rows[i]];
+        found += values.isNull(rows[i]) ? 0 : 1;
+      }
+      return ValueSet.ofLongs(found == count ? keys : Arrays.copyOf(keys, found));
+    }
     List<Object> listed = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
       Object value = values.get(rows[i]);

@@ -3,8 +3,8 @@ package dev.skipstone.engine.spill;
 import dev.skipstone.core.memory.Reservation;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.vector.Batch;
-import dev.skipstone.core.vector.BatchBuilder;
 import dev.skipstone.core.vector.BatchReader;
+import dev.skipstone.core.vector.ChunkedRows;
 import dev.skipstone.engine.hash.BatchPartitioner;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.scan.pool.Sink;
@@ -80,9 +80,9 @@ public final class HashPartitions implements AutoCloseable {
     List<Supplier<Batch>> pieces = new ArrayList<>();
     for (Writer writer : writers) {
       writer.blocks.get(partition).forEach(block -> pieces.add(() -> file.read(block)));
-      BatchBuilder buffer = writer.buffers[partition];
+      ChunkedRows buffer = writer.buffers[partition];
       if (buffer != null) {
-        pieces.add(buffer::build);
+        buffer.chunks().forEach(chunk -> pieces.add(() -> chunk));
       }
     }
     Iterator<Supplier<Batch>> remaining = pieces.iterator();
@@ -97,7 +97,7 @@ public final class HashPartitions implements AutoCloseable {
   }
 
   private final class Writer implements Sink {
-    private final @Nullable BatchBuilder[] buffers = new BatchBuilder[COUNT];
+    private final @Nullable ChunkedRows[] buffers = new ChunkedRows[COUNT];
     private final List<List<SpillFile.Block>> blocks =
         Stream.<List<SpillFile.Block>>generate(ArrayList::new).limit(COUNT).toList();
     private final long[] counts = new long[COUNT];
@@ -115,8 +115,8 @@ public final class HashPartitions implements AutoCloseable {
       for (int partition = 0; partition < COUNT; partition++) {
         int count = scatter.count(partition);
         if (count > 0) {
-          BatchBuilder buffer =
-              Objects.requireNonNullElseGet(buffers[partition], () -> new BatchBuilder(types));
+          ChunkedRows buffer =
+              Objects.requireNonNullElseGet(buffers[partition], () -> new ChunkedRows(types));
           buffers[partition] = buffer;
           bytes -= buffer.retainedBytes();
           buffer.append(batch, scatter.rows(), scatter.start(partition), count);
@@ -124,7 +124,7 @@ public final class HashPartitions implements AutoCloseable {
           counts[partition] += count;
         }
       }
-      // Reserve double: the buffers double as they grow, and a reader copies what it takes.
+      // Reserve double: a reader copies what it takes.
       if ((spills && bytes > BUFFER_BYTES) || !memory.tryResize(2 * bytes)) {
         spills = true;
         flush();
@@ -133,11 +133,12 @@ public final class HashPartitions implements AutoCloseable {
 
     void flush() {
       for (int partition = 0; partition < COUNT; partition++) {
-        BatchBuilder buffer = buffers[partition];
+        ChunkedRows buffer = buffers[partition];
         buffers[partition] = null;
-        Batch rows = buffer == null ? Batch.EMPTY : buffer.build();
         List<SpillFile.Block> written = blocks.get(partition);
-        rows.forEachPiece(piece -> written.add(file.write(piece)));
+        for (Batch chunk : buffer == null ? List.<Batch>of() : buffer.chunks()) {
+          chunk.forEachPiece(piece -> written.add(file.write(piece)));
+        }
       }
       bytes = 0;
       memory.resize(0);

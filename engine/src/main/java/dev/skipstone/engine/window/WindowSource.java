@@ -134,18 +134,20 @@ final class WindowSource extends BlockingSource {
     }
 
     private OrderedRows compute() {
-      BatchBuilder all = new BatchBuilder(types);
+      List<Batch> all = new ArrayList<>();
       for (int part : share) {
         BatchReader pieces = partitions.read(part);
         for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
-          all.appendAll(piece);
-          // Rows that stayed in memory had room for this copy set aside.
-          memory.resize(
-              (partitions.hasSpilled() ? 2 * all.retainedBytes() : 0)
-                  + (long) WORKING_BYTES_PER_ROW * all.size());
+          all.add(piece);
+          // Rows that stayed in memory had room for their copy set aside.
+          memory.grow(
+              (partitions.hasSpilled() ? 2 * BatchBuilder.usedBytes(piece) : 0)
+                  + (long) WORKING_BYTES_PER_ROW * piece.size());
         }
       }
-      OrderedRows ordered = new OrderedRows(window, all.build(), context, memory);
+      Batch joined = BatchBuilder.of(types, all).build();
+      all.clear();
+      OrderedRows ordered = new OrderedRows(window, joined, context, memory);
       for (WindowCall call : window.calls()) {
         context.checkCancelled();
         memory.grow((long) BYTES_PER_RESULT * ordered.size());

@@ -41,9 +41,11 @@ abstract class DoubleColumns implements Accumulator {
   @Override
   public final void merge(Batch state, int[] rows, int[] groups, int count) {
     double[] other = new double[columns.length];
+    double[][] others =
+        state.columns().stream().map(OrderedLongs::doubles).toArray(double[][]::new);
     for (int i = 0; i < count; i++) {
       for (int column = 0; column < other.length; column++) {
-        other[column] = OrderedLongs.doubles(state.column(column))[rows[i]];
+        other[column] = others[column][rows[i]];
       }
       if (other[0] > 0) {
         combine(groups[i], other);
