@@ -26,6 +26,12 @@
       <version>1.8</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-core</artifactId>
+      <!-- For its automata. Version 10 needs Java 21. -->
+      <version>9.12.3</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.seancfoley</groupId>
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>

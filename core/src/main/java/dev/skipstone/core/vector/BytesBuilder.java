@@ -40,6 +40,10 @@ public final class BytesBuilder extends VectorBuilder {
     appendBytes(variant.bytes(), 0, length);
   }
 
+  public int lastLength() {
+    return used - starts[size - 1];
+  }
+
   /** Adds bytes to the end of the last value. */
   public void extend(byte[] source, int start, int end) {
     reserveBytes(end - start);

@@ -18,6 +18,8 @@ public final class Arithmetic implements Kernel {
   private final Expr.Call call;
   private final Context context;
   private final char operator;
+  private final long leftFactor;
+  private final long rightFactor;
   private final double most;
   private final Flattener left;
   private final Flattener right;
@@ -27,15 +29,16 @@ public final class Arithmetic implements Kernel {
   private Arithmetic(Expr.Call call, Context context) {
     this.call = call;
     this.context = context;
-    this.most = rounds(call) ? 0 : mostOf(call.type());
+
     this.operator = call.function().charAt(0);
     this.left = new Flattener(call.children().get(0).type());
     this.right = new Flattener(call.children().get(1).type());
+    this.leftFactor = factorOf(0);
+    this.rightFactor = factorOf(1);
+    this.most = leftFactor == 0 || rightFactor == 0 ? -1 : mostOf(call.type());
   }
 
-  /**
-   * For a call whose operands have the layout of its result and, unless it multiplies, its scale.
-   */
+  /** Unless the result is a wide decimal, the operands have its layout and, in a sum, its scale. */
   public static Kernel of(Expr.Call call, Context context) {
     return new Arithmetic(call, context);
   }
@@ -59,23 +62,37 @@ public final class Arithmetic implements Kernel {
       return checked().apply(arguments, size);
     }
     long[] out = buffers.longs(size);
-    compute(a, b, out, size);
+    if (leftFactor == 1 && rightFactor == 1) {
+      compute(a, b, out, size);
+    } else {
+      addScaled(a, leftFactor, b, operator == '-' ? -rightFactor : rightFactor, out, size);
+    }
     LongVector results = new LongVector(out, nulls, size);
     return isWide() ? new ObjectVector(results, Packing.of(call.type())) : results;
   }
 
-  private static boolean rounds(Expr.Call call) {
-    return call.is("*")
-        && call.type() instanceof DataType.Decimal product
-        && product.scale()
-            != call.children().stream()
-                .mapToInt(factor -> Casts.asDecimal(factor.type()).scale())
-                .sum();
+  /** What brings an operand to the scale of the result, or 0 if nothing that a long holds does. */
+  private long factorOf(int operand) {
+    if (!isWide()) {
+      return 1;
+    }
+    int missing = scaleOf(call) - scaleOf(call.children().get(operand));
+    if (operator == '*') {
+      return missing == scaleOf(call.children().get(1 - operand)) ? 1 : 0;
+    }
+    return missing < 0 || missing > DataType.Decimal.MAX_LONG_PRECISION
+        ? 0
+        : Numbers.powerOfTen(missing);
+  }
+
+  private static int scaleOf(Expr number) {
+    return Casts.asDecimal(number.type()).scale();
   }
 
   /** If the largest operands cannot overflow, no row needs a check of its own. */
   private boolean cannotOverflow(double x, double y) {
-    return (operator == '*' ? x * y : x + y) * 1.001 <= most;
+    return (operator == '*' ? x * y : x * (double) leftFactor + y * (double) rightFactor) * 1.001
+        <= most;
   }
 
   private boolean isWide() {
@@ -118,6 +135,12 @@ public final class Arithmetic implements Kernel {
       bits |= values[i] ^ (values[i] >> 63);
     }
     return bits + 1.0;
+  }
+
+  private static void addScaled(long[] a, long x, long[] b, long y, long[] out, int size) {
+    for (int i = 0; i < size; i++) {
+      out[i] = a[i] * x + b[i] * y;
+    }
   }
 
   private void compute(long[] a, long[] b, long[] out, int size) {

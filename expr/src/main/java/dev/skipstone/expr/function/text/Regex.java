@@ -11,11 +11,20 @@ import dev.skipstone.io.SkipstoneException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A regular expression in RE2's syntax, which is matched in linear time. Thread-safe. */
+/**
+ * A regular expression in RE2's syntax, which is matched in linear time. RE2J can match any. One
+ * that is used often goes to a {@link JdkRegex} and a {@link RegexAutomaton} wherever they suit. It
+ * serves one thread.
+ */
 public final class Regex implements TextPattern {
   /** Rewriting for the JDK costs about as much as so many matches. */
   static final int USES_BEFORE_REWRITING = 200;
 
+  /** Likewise for building an automaton. */
+  static final int USES_BEFORE_AUTOMATON = 20_000;
+
+  private static final int MOST_STEPS_IN_AUTOMATON = 500;
+  private static final int LONGEST_STREAK = 64;
   private static final int BYTES_PER_STEP = 200;
 
   private final String source;
@@ -24,10 +33,14 @@ public final class Regex implements TextPattern {
   private final boolean whole;
   private final RegexShape shape;
   private final byte[][] required;
-  private volatile @Nullable JdkRegex quick;
+  private @Nullable RegexTree tree;
+  private byte[] prefix = {};
+  private @Nullable JdkRegex quick;
+  private @Nullable RegexAutomaton automaton;
+  private long uses;
 
-  /** Only a guide to when rewriting pays, so threads may lose counts. */
-  private int uses;
+  /** While nearly every text matches, {@link #mayMatch} only looks at a few. */
+  private int matchStreak;
 
   private Regex(String source, Pattern pattern, boolean whole, RegexShape shape) {
     this.source = source;
@@ -101,21 +114,36 @@ public final class Regex implements TextPattern {
 
   @Override
   public boolean matches(byte[] data, int start, int end) {
-    if (!mayMatch(data, start, end)) {
+    if ((automaton == null || !automaton.skipsAhead())
+        && !ignoresCase()
+        && !hasRequired(data, start, end)) {
       return false;
+    }
+    RegexAutomaton.Verdict verdict =
+        automaton == null ? RegexAutomaton.Verdict.UNKNOWN : automaton.test(data, start, end);
+    if (verdict != RegexAutomaton.Verdict.UNKNOWN) {
+      return verdict == RegexAutomaton.Verdict.MATCH;
     }
     RegexMatches matches = search(data, start, end, false);
     return whole ? matches.matchesWhole() : matches.findFrom(0);
   }
 
-  /** The matches in a string, before the first of them. */
+  /** The matches in a string, before the first of them. They are valid until the next call. */
   public RegexMatches matchesIn(byte[] data, int start, int end) {
     return search(data, start, end, true);
   }
 
-  /** False if a required substring is missing, which costs far less to learn than a match does. */
+  /** False if there is surely no match, which costs far less to learn than where one is. */
   public boolean mayMatch(byte[] data, int start, int end) {
-    return ignoresCase() || hasRequired(data, start, end);
+    if (matchStreak >= LONGEST_STREAK && uses % LONGEST_STREAK != 0) {
+      return true;
+    }
+    boolean may =
+        (ignoresCase() || hasRequired(data, start, end))
+            && (automaton == null
+                || automaton.test(data, start, end) != RegexAutomaton.Verdict.NO_MATCH);
+    matchStreak = may ? Math.min(LONGEST_STREAK, matchStreak + 1) : 0;
+    return may;
   }
 
   /** As {@link #mayMatch}, for text that is in lower case if the expression ignores case. */
@@ -154,12 +182,20 @@ public final class Regex implements TextPattern {
   }
 
   private RegexMatches search(byte[] data, int start, int end, boolean needsGroups) {
-    JdkRegex rewritten = quick;
-    if (rewritten == null && ++uses >= USES_BEFORE_REWRITING) {
-      rewritten = new JdkRegex(source, pattern.flags());
-      quick = rewritten;
+    if (++uses == USES_BEFORE_REWRITING || uses == USES_BEFORE_AUTOMATON) {
+      speedUp();
     }
-    boolean suits = rewritten != null && (!needsGroups || rewritten.findsGroups());
-    return new RegexMatches(this, suits ? rewritten : null, data, start, end);
+    boolean suits = quick != null && (!needsGroups || quick.findsGroups());
+    return new RegexMatches(this, suits ? quick : null, prefix, data, start, end);
+  }
+
+  private void speedUp() {
+    tree = uses == USES_BEFORE_REWRITING ? RegexTree.parse(source, pattern.flags()) : tree;
+    if (tree != null && quick == null) {
+      quick = new JdkRegex(tree);
+      prefix = tree.prefix();
+    } else if (tree != null && shape.steps() <= MOST_STEPS_IN_AUTOMATON) {
+      automaton = RegexAutomaton.of(tree, whole);
+    }
   }
 }

@@ -3,16 +3,19 @@ package dev.skipstone.expr.function.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.Matcher;
+import dev.skipstone.core.vector.BytesBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Steps through the matches of a regular expression in one text. Positions count its UTF-16 units.
  */
 public final class RegexMatches {
+
   private final Regex regex;
   private final byte[] data;
   private final int start;
   private final int end;
+  private final boolean isAscii;
   private final byte[] prefix;
 
   /** Finds the matches for as long as it can; see {@link JdkRegex}. */
@@ -22,18 +25,49 @@ public final class RegexMatches {
   private @Nullable String text;
   private int from;
 
-  RegexMatches(Regex regex, @Nullable JdkRegex rewritten, byte[] data, int start, int end) {
+  RegexMatches(
+      Regex regex, @Nullable JdkRegex rewritten, byte[] prefix, byte[] data, int start, int end) {
     this.regex = regex;
-    this.quick = rewritten == null ? null : rewritten.matcher(data, start, end);
-    this.prefix = rewritten == null ? new byte[0] : rewritten.prefix();
     this.data = data;
     this.start = start;
     this.end = end;
+    this.isAscii = Utf8.isAscii(data, start, end);
+    this.prefix = prefix;
+    if (rewritten != null && isAscii) {
+      this.quick = rewritten.matcher(data, start, end);
+    } else if (rewritten != null && text().length() == text().codePointCount(0, text().length())) {
+      this.quick = rewritten.matcher(text()); // It could start within a surrogate pair.
+    }
   }
 
   private String text() {
     text = text == null ? new String(data, start, end - start, UTF_8) : text;
     return text;
+  }
+
+  public int length() {
+    return isAscii ? end - start : text().length();
+  }
+
+  /** Adds a part of the text to the last value of a builder. */
+  public void appendTo(BytesBuilder out, int first, int past) {
+    if (isAscii) {
+      out.extend(data, start + first, start + past);
+    } else {
+      byte[] part = text().substring(first, past).getBytes(UTF_8);
+      out.extend(part, 0, part.length);
+    }
+  }
+
+  /**
+   * Likewise what a group matched. False if it took no part, or the expression has no such group.
+   */
+  public boolean appendGroupTo(BytesBuilder out, int number) {
+    int first = number > regex.groupCount() ? -1 : startOf(number);
+    if (first >= 0) {
+      appendTo(out, first, quick != null ? quick.end(number) : sure().end(number));
+    }
+    return first >= 0;
   }
 
   /** Moves to the next match, and returns whether there is one. */
@@ -68,17 +102,20 @@ public final class RegexMatches {
 
   /** What a group matched, or null if it took no part or the expression has no such group. */
   public @Nullable String group(int number) {
-    if (number > regex.groupCount()) {
-      return null;
-    }
+    return number > regex.groupCount() || startOf(number) < 0
+        ? null
+        : quick != null ? quick.group(number) : sure().group(number);
+  }
+
+  private int startOf(int group) {
     if (quick != null) {
-      return quick.group(number);
+      return quick.start(group);
     }
-    if (number > 0) {
+    if (group > 0) {
       regex.requireRoomForGroups();
     }
     try {
-      return sure().group(number);
+      return sure().start(group);
     } catch (StackOverflowError e) {
       throw regex.tooIntricate();
     }
@@ -90,7 +127,7 @@ public final class RegexMatches {
         if (whole) {
           return quick.matches();
         }
-        int first = Utf8.indexOf(data, start + position, end, prefix);
+        int first = isAscii ? Utf8.indexOf(data, start + position, end, prefix) : start + position;
         return first >= 0 && quick.find(first - start);
       } catch (JdkRegex.OutOfReads | StackOverflowError tooMuchBacktracking) {
         quick = null;

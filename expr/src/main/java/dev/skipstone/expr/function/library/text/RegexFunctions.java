@@ -33,7 +33,7 @@ public final class RegexFunctions {
         Property.TAKES_PART)) {
       in.add("VARCHAR, VARCHAR, BIGINT?, VARCHAR? -> VARCHAR")
           .binds(call -> checked(call, 3))
-          .values(row -> group(firstMatch(row), groupNumber(row)))
+          .bytes(RegexFunctions::extract)
           .failsUnlessConstant(1);
       in.add("VARCHAR, VARCHAR, VARCHAR -> VARCHAR")
           .binds(
@@ -85,7 +85,7 @@ public final class RegexFunctions {
         Property.COMPARES)) {
       in.add("VARCHAR, VARCHAR, VARCHAR, VARCHAR? -> VARCHAR")
           .binds(call -> checked(call, 3))
-          .values(RegexFunctions::replace)
+          .bytes(RegexFunctions::replace)
           .failsUnlessConstant(1);
       in.add("VARCHAR, VARCHAR -> VARCHAR")
           .binds(
@@ -141,6 +141,15 @@ public final class RegexFunctions {
     return match == null ? "" : Objects.requireNonNullElse(match.group(number), "");
   }
 
+  private static void extract(ArgumentRow row, BytesBuilder out) {
+    RegexMatches match = firstMatch(row);
+    int number = groupNumber(row);
+    out.appendBytes(row.data(0), 0, 0);
+    if (match != null) {
+      match.appendGroupTo(out, number);
+    }
+  }
+
   private static void extractAll(ArgumentRow row, ListBuilder out) {
     for (RegexMatches match = matchesOf(row); match != null && match.next(); ) {
       if (groupNumber(row) > regex(row, 3, false).groupCount()) {
@@ -153,38 +162,46 @@ public final class RegexFunctions {
   }
 
   /** As in RE2, a replacement with a bad escape or an unknown group changes nothing. */
-  private static Object replace(ArgumentRow row) {
+  private static void replace(ArgumentRow row, BytesBuilder out) {
     RegexMatches match = firstMatch(row);
-    if (match == null) {
-      return row.value(0);
+    if (match == null || !isSound(row, regex(row, 3, false).groupCount())) {
+      out.appendBytes(row.data(0), row.start(0), row.end(0));
+      return;
     }
-    String text = row.text(0);
-    String replacement = row.text(2);
-    int groups = regex(row, 3, false).groupCount();
-    boolean all = row.has(3) && row.text(3).contains("g");
-    StringBuilder out = new StringBuilder();
+    byte[] replacement = row.data(2);
+    boolean all = row.has(3) && row.parsed(3, options -> options.contains("g"));
+    out.appendBytes(replacement, 0, 0);
     int copied = -1;
     do {
       // An empty match right after another does not count.
       if (match.end() == copied) {
         continue;
       }
-      out.append(text, Math.max(0, copied), match.start());
-      for (int i = 0; i < replacement.length(); i++) {
-        row.checkSize(out.length() - text.length());
-        char c = replacement.charAt(i);
-        char next = c == '\\' && i + 1 < replacement.length() ? replacement.charAt(++i) : 0;
-        if (c != '\\' || next == '\\') {
-          out.append(c);
-        } else if (next >= '0' && next <= '0' + Math.min(9, groups)) {
-          out.append(group(match, next - '0'));
+      match.appendTo(out, Math.max(0, copied), match.start());
+      for (int i = row.start(2); i < row.end(2); i++) {
+        row.checkSize(out.lastLength() - row.length(0));
+        if (replacement[i] == '\\' && replacement[++i] != '\\') {
+          match.appendGroupTo(out, replacement[i] - '0');
         } else {
-          return text;
+          out.extend(replacement, i, i + 1);
         }
       }
       copied = match.end();
     } while (all && match.next());
-    return out.append(text, copied, text.length()).toString();
+    match.appendTo(out, copied, match.length());
+  }
+
+  private static boolean isSound(ArgumentRow row, int groups) {
+    byte[] replacement = row.data(2);
+    for (int i = row.start(2); i < row.end(2); i++) {
+      if (replacement[i] == '\\') {
+        int next = ++i < row.end(2) ? replacement[i] : 0;
+        if (next != '\\' && (next < '0' || next > '0' + Math.min(9, groups))) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   private static void split(ArgumentRow row, ListBuilder out) {

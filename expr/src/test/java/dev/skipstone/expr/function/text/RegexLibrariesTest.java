@@ -1,7 +1,6 @@
 package dev.skipstone.expr.function.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.re2j.Matcher;
@@ -15,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class JdkRegexTest {
+class RegexLibrariesTest {
   private static final String[] ATOMS =
       "a a b B B [Bb] k . \\. \\d \\w \\W \\s \\S [ab] [^a] [a-c&&b] []a] [[:upper:]x] [a[] \\x61 \\pL é ^ $ \\b \\B } - \\n"
           .split(" ");
@@ -25,11 +24,12 @@ class JdkRegexTest {
   private static final String LETTERS = "aaabbAB k1.-&]\n\r\u000b";
 
   private final Random random = new Random(1);
+  private int verdicts;
 
   @Test
   void findsWhatRe2jFinds() {
     int rewritten = 0;
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 3000; round++) {
       String source = new String[] {"", "", "(?i)", "(?s)"}[random.nextInt(4)] + expression(0);
       Pattern expected;
       try {
@@ -38,15 +38,21 @@ class JdkRegexTest {
       } catch (PatternSyntaxException refused) {
         continue;
       }
-      JdkRegex regex = new JdkRegex(source, 0);
-      if (regex.matcher(new byte[0], 0, 0) != null) {
+      RegexTree tree = RegexTree.parse(source, 0);
+      if (tree != null) {
         rewritten++;
-        for (int i = 0; i < 20; i++) {
-          String text = text();
+        JdkRegex regex = new JdkRegex(tree);
+        RegexAutomaton part = RegexAutomaton.of(tree, false);
+        RegexAutomaton whole = RegexAutomaton.of(tree, true);
+        for (int i = 0; i < 30; i++) {
+          String text = text(i < 20 ? LETTERS : LETTERS + "éÉK\u212a\u017fs\u0085");
           assertSameMatch(regex, expected, text);
+          assertSameVerdict(part, expected.matcher(text).find(), source, text);
+          assertSameVerdict(whole, expected.matches(text), source, text);
         }
       }
     }
+    assertThat(verdicts).isGreaterThan(10_000);
     assertThat(rewritten).isGreaterThan(500);
   }
 
@@ -67,7 +73,7 @@ class JdkRegexTest {
   @ValueSource(
       strings = {"(a|)b", "(a*)*", "(?m)^a", "a(?i)b", "\\Qa.\\E", "a{,2}", "^*a", "[+-[:alpha:]]"})
   void whatTheTwoMayReadDifferentlyIsLeftToRe2j(String source) {
-    assertThat(new JdkRegex(source, 0).matcher(new byte[0], 0, 0)).isNull();
+    assertThat(RegexTree.parse(source, 0)).isNull();
   }
 
   @ParameterizedTest
@@ -88,14 +94,20 @@ class JdkRegexTest {
   void theAnswerIsRightHoweverOftenItIsAsked(String source, String text, boolean matches) {
     Regex regex = Regex.compile(source, "", false);
     byte[] bytes = text.getBytes(UTF_8);
-    for (int i = 0; i < 2 * Regex.USES_BEFORE_REWRITING; i++) {
+    for (int i = 0; i < Regex.USES_BEFORE_AUTOMATON + 2; i++) {
       assertThat(regex.matches(bytes, 0, bytes.length)).isEqualTo(matches);
     }
   }
 
   private void assertSameMatch(JdkRegex regex, Pattern expected, String text) {
     byte[] padded = ("x" + text + "x").getBytes(UTF_8);
-    java.util.regex.Matcher actual = requireNonNull(regex.matcher(padded, 1, padded.length - 1));
+    java.util.regex.Matcher actual =
+        padded.length == text.length() + 2
+            ? regex.matcher(padded, 1, padded.length - 1)
+            : regex.matcher(text);
+    if (actual == null) {
+      return;
+    }
     Matcher wanted = expected.matcher(text);
     int from = random.nextInt(4) == 0 ? random.nextInt(text.length() + 1) : 0;
     String both = expected + " in '" + text + "' from " + from;
@@ -113,6 +125,26 @@ class JdkRegexTest {
     }
   }
 
+  private void assertSameVerdict(
+      RegexAutomaton automaton, boolean matches, String source, String text) {
+    byte[] padded = ("a" + text + "a").getBytes(UTF_8);
+    RegexAutomaton.Verdict verdict =
+        automaton == null
+            ? RegexAutomaton.Verdict.UNKNOWN
+            : automaton.test(padded, 1, padded.length - 1);
+    if (verdict != RegexAutomaton.Verdict.UNKNOWN) {
+      verdicts++;
+      assertThat(verdict == RegexAutomaton.Verdict.MATCH)
+          .as(source + " in '" + text + "'")
+          .isEqualTo(matches);
+    }
+  }
+
+  @Test
+  void anAutomatonOfTooManyStatesIsNotBuilt() {
+    assertThat(RegexAutomaton.of(RegexTree.parse("a.{40}b", 0), false)).isNull();
+  }
+
   private String expression(int depth) {
     StringBuilder source = new StringBuilder();
     for (int parts = 1 + random.nextInt(3); parts > 0; parts--) {
@@ -126,10 +158,10 @@ class JdkRegexTest {
     return source.toString();
   }
 
-  private String text() {
+  private String text(String letters) {
     return random
-        .ints(random.nextInt(9), 0, LETTERS.length())
-        .mapToObj(i -> LETTERS.substring(i, i + 1))
+        .ints(random.nextInt(9), 0, letters.length())
+        .mapToObj(i -> letters.substring(i, i + 1))
         .collect(Collectors.joining());
   }
 }
