@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Objects;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,11 @@ public final class ValueSet implements Serializable {
   public static ValueSet startingWith(Bytes prefix) {
     Bytes past = prefix.pastPrefix();
     return past == null ? atLeast(prefix) : new ValueSet(false, new Object[] {prefix, past});
+  }
+
+  /** The set that starts outside, and has these edges. */
+  public static ValueSet flippingAt(SortedSet<Object> edges) {
+    return new ValueSet(false, edges.toArray());
   }
 
   public static ValueSet of(Collection<?> values) {
@@ -229,7 +235,12 @@ public final class ValueSet implements Serializable {
   }
 
   public boolean contains(Object value) {
-    return isInside(rankOf(Arrays.binarySearch(edges, value, Order::compare)));
+    return isInside(rank(value));
+  }
+
+  /** The number of edges at or below a value. */
+  public int rank(Object value) {
+    return rankOf(Arrays.binarySearch(edges, value, Order::compare));
   }
 
   /** The number of edges at or below a non-null value. Equal ranks mean equal membership. */
@@ -262,7 +273,7 @@ public final class ValueSet implements Serializable {
       }
       return low;
     }
-    return rankOf(Arrays.binarySearch(edges, values.get(row), Order::compare));
+    return rank(Objects.requireNonNull(values.get(row)));
   }
 
   /** The members in order, or null if the set holds a wide range. */

@@ -41,6 +41,11 @@ public abstract class RowReader implements BatchReader {
   /** Fills in the next row's values and gives roughly its bytes, or -1 at the end. */
   protected abstract long read(@Nullable Object[] row);
 
+  /** Appends a value of the row that was read last. */
+  protected void append(int column, @Nullable Object value, VectorBuilder out) {
+    out.appendValue(value);
+  }
+
   protected abstract void closeInput();
 
   @Override
@@ -56,7 +61,7 @@ public abstract class RowReader implements BatchReader {
       }
       bytes += length;
       for (int i = 0; i < builders.length; i++) {
-        builders[i].appendValue(row[i]);
+        append(i, row[i], builders[i]);
       }
     }
     memory.resize(Arrays.stream(builders).mapToLong(VectorBuilder::retainedBytes).sum());

@@ -4,6 +4,7 @@ import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.planner.table.DataFile;
 import dev.skipstone.planner.table.FileIndex;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Files that take their table's schema along, to be checked wherever they are opened. */
@@ -21,6 +22,11 @@ record GuardedFiles(FileIndex files, UnitedSchema schema) implements FileIndex {
   @Override
   public long sizeOf(int index) {
     return files.sizeOf(index);
+  }
+
+  @Override
+  public long sizeOf(BitSet some) {
+    return files.sizeOf(some);
   }
 
   @Override

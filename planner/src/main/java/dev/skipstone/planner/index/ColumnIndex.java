@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One index as a snapshot sees it: its sound segments, and which of them covers each file. */
 public final class ColumnIndex {
@@ -25,25 +26,35 @@ public final class ColumnIndex {
   private static final long UNCOVERED = -1;
 
   /** Cached for the snapshot's life, since matching files to segments hashes every name. */
-  private static final Map<FileIndex, Map<List<Object>, AtomicLongArray>> PLACES =
+  private static final Map<FileIndex, Map<List<Object>, Matched>> PLACES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private final Snapshot table;
   private final List<Segment> segments;
   private final UndatedEntries undated;
-  private final AtomicLongArray places;
+  private final Matched matched;
   private boolean isOutdated;
+
+  /** What is known so far of where a snapshot's files are in some segments. */
+  private static final class Matched {
+    final AtomicLongArray places;
+    @Nullable Coverage coverage;
+
+    Matched(int files) {
+      places = new AtomicLongArray(files);
+    }
+  }
 
   private ColumnIndex(Snapshot table, List<Segment> segments, UndatedEntries undated) {
     this.undated = undated;
     this.table = table;
     this.segments = segments;
-    Map<List<Object>, AtomicLongArray> known =
+    Map<List<Object>, Matched> known =
         PLACES.computeIfAbsent(table.files(), files -> new ConcurrentHashMap<>());
-    this.places =
+    this.matched =
         known.computeIfAbsent(
             List.of(segments.stream().map(Segment::file).toList(), undated),
-            key -> new AtomicLongArray(table.files().count()));
+            key -> new Matched(table.files().count()));
   }
 
   /** An index as queries use it. */
@@ -108,13 +119,22 @@ public final class ColumnIndex {
     return (int) place(file) - 1;
   }
 
+  Coverage coverage() {
+    synchronized (matched) {
+      if (matched.coverage == null) {
+        matched.coverage = new Coverage(this, table.files());
+      }
+      return matched.coverage;
+    }
+  }
+
   public int coveredFiles() {
     return (int)
         IntStream.range(0, table.files().count()).filter(file -> segmentOf(file) >= 0).count();
   }
 
   private long place(int file) {
-    long place = places.getOpaque(file);
+    long place = matched.places.getOpaque(file);
     if (place == UNKNOWN) {
       FileInfo info = table.files().file(file).info();
       place = find(info, segment -> true);
@@ -122,7 +142,7 @@ public final class ColumnIndex {
       if (earlier != null) {
         place = find(earlier, segment -> undated.isCurrent(info, segment));
       }
-      places.setOpaque(file, place);
+      matched.places.setOpaque(file, place);
     }
     return place;
   }

@@ -37,13 +37,26 @@ public final class IndexEvidence implements Evidence {
     if (found.isEmpty()) {
       return null;
     }
-    return file -> {
-      for (int i = 0; i < found.size(); i++) {
-        if (found.get(i).rulesOut(file)) {
-          return Match.NONE;
+    return new ZoneTest() {
+      @Override
+      public Match judge(int file) {
+        for (int i = 0; i < found.size(); i++) {
+          if (found.get(i).rulesOut(file)) {
+            return Match.NONE;
+          }
+        }
+        return Match.SOME;
+      }
+
+      @Override
+      public void judgeInBulk(BitSet open, BitSet none, BitSet all) {
+        BitSet ruledOut = new BitSet();
+        if (found.stream().allMatch(lookup -> lookup.ruleOutInBulk(ruledOut))) {
+          ruledOut.and(open);
+          none.or(ruledOut);
+          open.clear();
         }
       }
-      return Match.SOME;
     };
   }
 

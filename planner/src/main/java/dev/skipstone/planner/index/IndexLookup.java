@@ -3,6 +3,7 @@ package dev.skipstone.planner.index;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.planner.index.segment.Granules;
+import dev.skipstone.planner.predicate.CoarseBounds;
 import dev.skipstone.planner.predicate.Evidence;
 import dev.skipstone.planner.predicate.Match;
 import dev.skipstone.planner.predicate.RowSlices;
@@ -16,6 +17,9 @@ final class IndexLookup {
 
   private final ColumnIndex index;
 
+  /** Null unless most of a large table is in question. */
+  private final @Nullable Coverage coverage;
+
   /** Null for a segment that can rule nothing out. */
   private final @Nullable BitSet[] candidates;
 
@@ -23,8 +27,20 @@ final class IndexLookup {
   IndexLookup(ColumnIndex index, IndexProbe probe, BitSet asked, FileIndex files, Context context) {
     this.index = index;
     this.candidates = new BitSet[index.segments().size()];
+    // It costs a visit to every file of the table, once.
+    int count = asked.cardinality();
+    this.coverage =
+        count >= Math.max(CoarseBounds.FEWEST_ZONES, files.count() / 8) ? index.coverage() : null;
     long[] bytesAtStake = new long[candidates.length];
-    for (int file = asked.nextSetBit(0); file >= 0; file = asked.nextSetBit(file + 1)) {
+    for (int i = 0; coverage != null && i < candidates.length; i++) {
+      bytesAtStake[i] =
+          coverage.coversAny(i, asked)
+              ? (long) Math.ceil((double) coverage.bytes[i] * count / files.count())
+              : 0;
+    }
+    for (int file = coverage == null ? asked.nextSetBit(0) : -1;
+        file >= 0;
+        file = asked.nextSetBit(file + 1)) {
       int segment = index.segmentOf(file);
       if (segment >= 0) {
         bytesAtStake[segment] += files.sizeOf(file);
@@ -42,6 +58,33 @@ final class IndexLookup {
         index.noteFailure(e);
       }
     }
+  }
+
+  /** Adds the files that have no candidate. False if each must be asked by {@link #rulesOut}. */
+  boolean ruleOutInBulk(BitSet ruledOut) {
+    if (coverage == null) {
+      return false;
+    }
+    BitSet absent = (BitSet) coverage.covered.clone();
+    for (int segment = 0; segment < candidates.length; segment++) {
+      BitSet granules = candidates[segment];
+      Granules layout = index.segments().get(segment).contents().granules();
+      int[] files = coverage.files[segment];
+      for (int ordinal = 0; ordinal < files.length; ordinal++) {
+        if (granules != null) {
+          int next = granules.nextSetBit(layout.first(ordinal));
+          if (next < 0 || next >= layout.count()) {
+            break;
+          }
+          ordinal = layout.ordinalWith(next, ordinal);
+        }
+        if (files[ordinal] != Coverage.NO_FILE) {
+          absent.clear(files[ordinal]);
+        }
+      }
+    }
+    ruledOut.or(absent);
+    return true;
   }
 
   boolean rulesOut(int file) {

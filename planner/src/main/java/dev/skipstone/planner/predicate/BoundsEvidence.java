@@ -15,6 +15,11 @@ public final class BoundsEvidence implements Evidence {
   /** Finds a column's bounds, or null if it has none. */
   public interface Source {
     @Nullable Bounds of(ColumnPath column);
+
+    /** The same bounds in a form that is quicker to judge, if there is one. */
+    default @Nullable CoarseBounds coarse(ColumnPath column) {
+      return null;
+    }
   }
 
   private final Source source;
@@ -27,7 +32,24 @@ public final class BoundsEvidence implements Evidence {
   public @Nullable ZoneTest about(Leaf leaf, BitSet asked) {
     Bounds bounds =
         leaf instanceof ColumnTest test && reads(test) ? source.of(test.column()) : null;
-    return bounds == null ? null : test(leaf, bounds);
+    if (bounds == null) {
+      return null;
+    }
+    ZoneTest each = test(leaf, bounds);
+    CoarseBounds coarse = leaf instanceof Within within ? source.coarse(within.column()) : null;
+    return coarse == null
+        ? each
+        : new ZoneTest() {
+          @Override
+          public Match judge(int zone) {
+            return each.judge(zone);
+          }
+
+          @Override
+          public void judgeInBulk(BitSet open, BitSet none, BitSet all) {
+            coarse.judge(((Within) leaf).values(), open, none, all);
+          }
+        };
   }
 
   /** Whether bounds can say anything of a leaf, so that they are worth fetching. */

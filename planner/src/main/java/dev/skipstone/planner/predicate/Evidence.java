@@ -17,5 +17,11 @@ public interface Evidence {
   /** Judges a leaf for one zone. */
   interface ZoneTest {
     Match judge(int zone);
+
+    /**
+     * Judges many zones at once, if it has a way to. It takes those out of {@code open}, and adds
+     * the ones that are not SOME to {@code none} or {@code all}.
+     */
+    default void judgeInBulk(BitSet open, BitSet none, BitSet all) {}
   }
 }

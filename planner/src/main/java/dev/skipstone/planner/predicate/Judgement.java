@@ -123,6 +123,7 @@ public final class Judgement {
     if (test == null) {
       return;
     }
+    test.judgeInBulk(open, none, all);
     // Verdicts gather in words: with 100,000 files, BitSet's own checks would be most of the cost.
     long[] asked = open.toLongArray();
     long[] refuted = new long[asked.length];

@@ -1,10 +1,13 @@
 package dev.skipstone.planner.prune;
 
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.value.ColumnPath;
+import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.settings.SkippingStage;
 import dev.skipstone.planner.index.IndexEvidence;
 import dev.skipstone.planner.predicate.BoundsEvidence;
+import dev.skipstone.planner.predicate.CoarseBounds;
 import dev.skipstone.planner.predicate.Evidence;
 import dev.skipstone.planner.predicate.Judgement;
 import dev.skipstone.planner.predicate.Match;
@@ -12,6 +15,7 @@ import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.table.FileIndex;
 import dev.skipstone.planner.table.Snapshot;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a snapshot that may match a predicate, judged without opening any of them. */
 public final class FileSelection {
@@ -81,23 +85,32 @@ public final class FileSelection {
 
   /** The number and size of some of a snapshot's files. */
   public static Amount amountOf(BitSet files, FileIndex index) {
-    long bytes = 0;
-    for (int file = files.nextSetBit(0); file >= 0; file = files.nextSetBit(file + 1)) {
-      bytes += index.sizeOf(file);
-    }
-    return new Amount(files.cardinality(), 0, 0, bytes);
+    return new Amount(files.cardinality(), 0, 0, index.sizeOf(files));
   }
 
   private Evidence statistics(boolean ofPartitions) {
     return new BoundsEvidence(
-        column ->
-            table.partitionColumns().contains(column.root()) == ofPartitions
+        new BoundsEvidence.Source() {
+          @Override
+          public @Nullable Bounds of(ColumnPath column) {
+            return table.partitionColumns().contains(column.root()) == ofPartitions
                 ? table.files().bounds(column)
-                : null);
+                : null;
+          }
+
+          @Override
+          public @Nullable CoarseBounds coarse(ColumnPath column) {
+            return table.files().coarseBounds(column);
+          }
+        });
   }
 
   private void prune(SkippingStage stage, Evidence evidence) {
     BitSet ruledOut = judgement.refine(evidence);
+    if (ruledOut.isEmpty()) {
+      funnel.remove(stage, new Amount(0, 0, 0, 0));
+      return;
+    }
     BitSet left = files();
     // Most of a large table is ruled out at once, so it is quicker to add up the files that stay.
     long bytes =

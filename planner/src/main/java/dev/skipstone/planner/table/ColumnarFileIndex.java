@@ -6,6 +6,7 @@ import dev.skipstone.core.value.StoredField;
 import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.planner.predicate.CoarseBounds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * Bounds are decoded for a column when a filter first asks for it.
  */
 public final class ColumnarFileIndex implements FileIndex, Cacheable {
+  /** Making coarse bounds takes about as long as judging every file this often. */
+  private static final int USES_BEFORE_COARSE = 4;
+
   private final String root;
   private final Partitioning partitioning;
   private final List<FileSegment> segments;
@@ -43,7 +48,10 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
   private final Map<ColumnPath, Optional<Bounds>> liveBounds = new ConcurrentHashMap<>();
   private final Map<Map<String, String>, List<@Nullable Object>> partitionValues =
       new ConcurrentHashMap<>();
+  private final Map<ColumnPath, Integer> uses = new ConcurrentHashMap<>();
+  private final Map<ColumnPath, CoarseBounds> coarseBounds = new ConcurrentHashMap<>();
   private volatile int @Nullable [] liveSlots;
+  private volatile long @Nullable [] sizes;
 
   private ColumnarFileIndex(Builder built, List<FileSegment> segments, Partitioning partitioning) {
     this.root = built.root;
@@ -134,6 +142,26 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
   }
 
   @Override
+  public long sizeOf(BitSet files) {
+    if (files.cardinality() < CoarseBounds.FEWEST_ZONES) {
+      return FileIndex.super.sizeOf(files);
+    }
+    long[] all = sizes;
+    if (all == null) {
+      all = IntStream.range(0, count).mapToLong(this::sizeOf).toArray();
+      sizes = all;
+    }
+    long bytes = 0;
+    long[] words = files.toLongArray();
+    for (int word = 0; word < words.length; word++) {
+      for (long bits = words[word]; bits != 0; bits &= bits - 1) {
+        bytes += all[word * Long.SIZE + Long.numberOfTrailingZeros(bits)];
+      }
+    }
+    return bytes;
+  }
+
+  @Override
   public long totalBytes() {
     return totalBytes;
   }
@@ -148,6 +176,16 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
   @Override
   public @Nullable Bounds bounds(ColumnPath column) {
     return liveBounds.computeIfAbsent(column, this::decode).orElse(null);
+  }
+
+  @Override
+  public @Nullable CoarseBounds coarseBounds(ColumnPath column) {
+    Bounds bounds = count < CoarseBounds.FEWEST_ZONES ? null : bounds(column);
+    return bounds == null
+            || uses.merge(column, 1, (old, one) -> Math.min(USES_BEFORE_COARSE, old + one))
+                < USES_BEFORE_COARSE
+        ? null
+        : coarseBounds.computeIfAbsent(column, unused -> new CoarseBounds(bounds));
   }
 
   @Override
@@ -169,7 +207,10 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
     for (Bounds bounds : slotBounds.values()) {
       bytes += bounds.retainedBytes() * (removed.isEmpty() ? 1 : 2);
     }
-    return bytes;
+    for (CoarseBounds bounds : coarseBounds.values()) {
+      bytes += bounds.retainedBytes();
+    }
+    return bytes + (sizes == null ? 0 : 8L * count);
   }
 
   /** The number of columns decoded so far. Each adds to {@link #retainedBytes}. */
@@ -180,6 +221,7 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
   /** Frees the decoded columns, to be decoded again when they are next asked for. */
   public void forgetDecodedColumns() {
     liveBounds.clear();
+    coarseBounds.clear();
     slotBounds.clear();
   }
 

@@ -68,7 +68,7 @@ final class ColumnTypes {
       } else if (others++ == 0) {
         firstOther = new NotationInference.Cell(text, file, line.number());
       }
-      if (firstPadded == null && bare.length() < text.length() && !line.quoted().get(index)) {
+      if (firstPadded == null && bare.length() < text.length() && !line.isQuoted(index)) {
         firstPadded = new NotationInference.Cell(text, file, line.number());
       }
     }

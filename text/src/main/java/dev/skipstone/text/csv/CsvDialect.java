@@ -1,12 +1,11 @@
 package dev.skipstone.text.csv;
 
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CommentStrategy;
+import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import de.siegmar.fastcsv.reader.FieldModifier;
 import java.io.Reader;
-import java.util.BitSet;
 import java.util.Iterator;
 
 /**
@@ -22,19 +21,8 @@ record CsvDialect(String delimiter, char escape, boolean isSpaced, boolean isExp
 
   static final String NO_DELIMITER = Character.toString(0xFFFE);
 
-  /** Every record, even an empty one. Throws what the parser throws. */
+  /** Every record, even an empty one, each valid until the next. Throws what the parser throws. */
   Iterator<CsvRecord> parse(Reader text, CsvOptions options) {
-    BitSet quoted = new BitSet();
-    FieldModifier noteQuotes =
-        new FieldModifier() {
-          @Override
-          public String modify(long line, int index, boolean isQuoted, String cell) {
-            quoted.set(index, isQuoted);
-            return isSpaced && index > 0 && !isQuoted && cell.startsWith(" ")
-                ? cell.substring(1)
-                : cell;
-          }
-        };
     Character comment = options.comment();
     return CsvReader.builder()
         .fieldSeparator(delimiter)
@@ -47,17 +35,50 @@ record CsvDialect(String delimiter, char escape, boolean isSpaced, boolean isExp
         .commentStrategy(comment == null ? CommentStrategy.NONE : CommentStrategy.SKIP)
         .commentCharacter(comment == null ? '\0' : comment)
         .build(
-            CsvRecordHandler.of(handler -> handler.fieldModifier(noteQuotes)),
+            new Filler(options.skipped(), isSpaced),
             escape == options.quote() ? text : new EscapedQuotes(text, this, options))
-        .stream()
-        .map(
-            record -> {
-              BitSet own = (BitSet) quoted.clone();
-              quoted.clear();
-              return new CsvRecord(
-                  record.getFields(), own, options.skipped() + record.getStartingLineNumber());
-            })
         .iterator();
+  }
+
+  private static final class Filler extends AbstractBaseCsvCallbackHandler<CsvRecord> {
+    private static final int MOST_CELLS = 1 << 14;
+    private static final int MOST_LETTERS = 64 << 20;
+
+    private final CsvRecord record = new CsvRecord();
+    private final long skipped;
+    private final boolean isSpaced;
+
+    Filler(long skipped, boolean isSpaced) {
+      this.skipped = skipped;
+      this.isSpaced = isSpaced;
+    }
+
+    @Override
+    protected void handleBegin(long line) {
+      record.begin(skipped + line);
+    }
+
+    @Override
+    protected void handleField(
+        int index, char[] letters, int offset, int length, boolean isQuoted) {
+      if (index == MOST_CELLS || record.start(index) + length > MOST_LETTERS) {
+        throw new CsvParseException(
+            "it has more than %d cells or %d characters".formatted(MOST_CELLS, MOST_LETTERS));
+      }
+      int space =
+          isSpaced && index > 0 && !isQuoted && length > 0 && letters[offset] == ' ' ? 1 : 0;
+      record.add(letters, offset + space, length - space, isQuoted);
+    }
+
+    @Override
+    protected void handleEmpty() {
+      record.add(record.letters(), 0, 0, false);
+    }
+
+    @Override
+    protected CsvRecord buildRecord() {
+      return record;
+    }
   }
 
   /** In an export, a record without values is a row of nulls. */

@@ -113,6 +113,6 @@ record CsvOptions(
   }
 
   boolean isNull(CsvRecord line, int index) {
-    return nulls.isEmpty() ? line.cell(index).isEmpty() : nulls.contains(line.cell(index));
+    return nulls.isEmpty() ? line.length(index) == 0 : nulls.contains(line.cell(index));
   }
 }

@@ -2,6 +2,7 @@ package dev.skipstone.text.csv;
 
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.ValueText;
+import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.text.Notation;
@@ -29,6 +30,10 @@ final class CsvRows extends RowReader {
   private final CsvDialect dialect;
   private final LongConsumer dropped;
   private boolean mayHaveEscapes;
+  private final CellReader[] readers;
+  private CsvRecord current = new CsvRecord();
+
+  /** The last row, if it looks like one of totals. */
   private @Nullable CsvRecord last;
 
   CsvRows(
@@ -48,6 +53,8 @@ final class CsvRows extends RowReader {
         options.escape() == null && dialect.escape() == options.quote() && !dialect.isExported();
     this.width = width;
     this.cells = cells;
+    this.readers =
+        cells.stream().map(cell -> new CellReader(cell.notation())).toArray(CellReader[]::new);
     this.options = options;
     this.context = context;
   }
@@ -60,18 +67,32 @@ final class CsvRows extends RowReader {
   protected long read(@Nullable Object[] row) {
     for (CsvRecord line; (line = records.next()) != null; ) {
       if (convert(line, row)) {
-        last = line;
+        current = line;
+        last = isTotal(line) ? line.copy() : null;
         return records.bytes();
       }
     }
-    if (last != null
-        && part.isLast()
-        && !dialect.isExported()
-        && TOTAL.matcher(last.cell(0)).matches()) {
+    if (last != null && part.isLast() && !dialect.isExported()) {
       warn(last, "looks like a row of totals, and is read as any other. Filter it out if it is.");
       last = null;
     }
     return -1;
+  }
+
+  @Override
+  protected void append(int column, @Nullable Object value, VectorBuilder out) {
+    if (CellReader.UNBOXED.equals(value)) {
+      readers[column].appendUnboxed(current, cells.get(column).position(), out);
+    } else {
+      out.appendValue(value);
+    }
+  }
+
+  private static boolean isTotal(CsvRecord line) {
+    int first = line.length(0) < "total".length() ? 0 : line.letters()[0];
+    return first != 0
+        && (first <= ' ' || "tTgG".indexOf(first) >= 0)
+        && TOTAL.matcher(line.cell(0)).matches();
   }
 
   /** False if the record is dropped. */
@@ -82,7 +103,7 @@ final class CsvRows extends RowReader {
     for (int i = 0; i < row.length; i++) {
       Cell cell = cells.get(i);
       int at = cell.position();
-      boolean isQuoted = at >= 0 && line.quoted().get(at);
+      boolean isQuoted = at >= 0 && line.isQuoted(at);
       if (at < 0
           || at >= line.size()
           || (options.isNull(line, at)
@@ -90,13 +111,17 @@ final class CsvRows extends RowReader {
         row[i] = null;
         continue;
       }
-      String text = dialect.isExported() ? ExportedCsv.unguard(line, at, dialect) : line.cell(at);
-      row[i] = cell.notation().parse(text);
-      if (row[i] == null && !text.isBlank()) {
+      boolean mayBeGuarded =
+          dialect.isExported() && line.length(at) > 0 && line.letters()[line.start(at)] == '\'';
+      row[i] =
+          mayBeGuarded
+              ? cell.notation().parse(ExportedCsv.unguard(line, at, dialect))
+              : readers[i].read(line, at);
+      if (row[i] == null && !line.cell(at).isBlank()) {
         return drop(line, () -> misfit(line, cell));
       }
-      if (isQuoted && mayHaveEscapes && text.contains("\\")) {
-        checkBackslashes(line, text);
+      if (isQuoted && mayHaveEscapes && line.cell(at).contains("\\")) {
+        checkBackslashes(line, line.cell(at));
       }
     }
     return true;

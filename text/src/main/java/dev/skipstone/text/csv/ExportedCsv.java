@@ -7,7 +7,6 @@ import dev.skipstone.io.format.FormatOptions;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.time.ZoneOffset;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -99,18 +98,20 @@ public final class ExportedCsv {
    */
   static String unguard(CsvRecord line, int index, CsvDialect dialect) {
     String cell = line.cell(index);
-    return cell.startsWith("'")
-            && needsGuard(cell)
-            && (!line.quoted().get(index) || needsQuotes(cell, dialect.delimiter().charAt(0)))
+    return isGuarded(cell)
+            && (!line.isQuoted(index) || needsQuotes(cell, dialect.delimiter().charAt(0)))
         ? cell.substring(1)
         : cell;
+  }
+
+  private static boolean isGuarded(String cell) {
+    return cell.startsWith("'") && needsGuard(cell);
   }
 
   /** A number or time is quoted only for an unusual delimiter, such as the colon in 10:30. */
   static boolean isText(CsvRecord line, int index, CsvDialect dialect) {
     String delimiter = dialect.delimiter();
-    return line.quoted().get(index)
-        && (delimiter.equals(",") || !line.cell(index).contains(delimiter));
+    return line.isQuoted(index) && (delimiter.equals(",") || !line.cell(index).contains(delimiter));
   }
 
   /** Whether these lines need no mark for their header and delimiter to be found. */
@@ -204,7 +205,7 @@ public final class ExportedCsv {
     char delimiter = first.size() == 1 ? ',' : beside.charAt(0);
     String rows =
         text.substring(
-            Math.min(text.length(), line(first.cells(), delimiter, first.quoted()::get).length()));
+            Math.min(text.length(), line(first.cells(), delimiter, first::isQuoted).length()));
     boolean isMarked =
         ((hasByteOrderMark ? "\uFEFF" : "") + text)
                 .startsWith(markedHeader(first.cells(), delimiter, rows))
@@ -215,16 +216,15 @@ public final class ExportedCsv {
       return null;
     }
     List<String> names =
-        IntStream.range(0, first.size())
-            .mapToObj(i -> unguard(new CsvRecord(first.cells(), new BitSet(), 1), i, dialect))
-            .toList();
+        first.cells().stream().map(name -> isGuarded(name) ? name.substring(1) : name).toList();
     boolean hasHeader = !Boolean.FALSE.equals(options.header());
     return new CsvLayout(
         dialect, hasHeader ? names : List.of(), names.size(), hasHeader ? 1 : 0, List.of());
   }
 
   private static boolean couldBeExported(CsvRecord line, char delimiter) {
-    return line.quoted().stream()
+    return IntStream.range(0, line.size())
+        .filter(line::isQuoted)
         .mapToObj(line::cell)
         .allMatch(
             cell ->

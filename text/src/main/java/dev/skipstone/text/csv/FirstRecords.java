@@ -62,7 +62,7 @@ record FirstRecords(
           lines.size() < MOST_LINES && each.hasNext(); ) {
         CsvRecord line = each.next();
         if (dialect.isRow(line)) {
-          lines.add(line);
+          lines.add(line.copy());
         }
       }
     } catch (CsvParseException e) {

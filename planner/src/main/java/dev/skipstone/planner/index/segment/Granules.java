@@ -48,6 +48,20 @@ public final class Granules {
     return firsts[ordinal];
   }
 
+  /** The file that has a granule, which is the one given or a later one. */
+  public int ordinalWith(int granule, int least) {
+    int low = least;
+    for (int high = granule < firsts[least + 1] ? least : fileCount() - 1; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (firsts[middle + 1] <= granule) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   public File file(int ordinal) {
     return new File(
         new FileKey(keys[2 * ordinal], keys[2 * ordinal + 1]),
