@@ -11,11 +11,13 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.io.type.Field;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,56 @@ class JudgementTest {
       }
     }
     assertThat(Collections.frequency(verdicts, Match.SOME)).isLessThan(verdicts.size() * 2 / 3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void coarseBoundsGiveEachZoneItsOwnVerdictAndLeaveFewToJudge(boolean spread) {
+    Random random = new Random(1);
+    int count = CoarseBounds.FEWEST_ZONES + 37;
+    Supplier<Map<ColumnPath, Object>> rows =
+        () ->
+            spread && random.nextInt(9) > 0
+                ? Map.of(A, random.nextLong(-50_000, 50_000), X, random.nextGaussian())
+                : row(random);
+    List<List<Map<ColumnPath, Object>>> zones =
+        Stream.generate(() -> Stream.generate(rows).limit(1 + random.nextInt(2)).toList())
+            .limit(count)
+            .toList();
+    for (ColumnPath column : List.of(A, X)) {
+      Bounds bounds = boundsOf(column, zones, random);
+      CoarseBounds coarse = new CoarseBounds(bounds);
+      for (int i = 0; i < 40; i++) {
+        List<Object> points =
+            Stream.generate(rows)
+                .map(row -> row.get(column))
+                .filter(Objects::nonNull)
+                .limit(3)
+                .toList();
+        ValueSet values =
+            ValueSet.above(points.get(0))
+                .intersect(i % 3 == 0 ? ValueSet.ALL : ValueSet.below(points.get(1)))
+                .union(ValueSet.of(points.subList(2, 2 + i % 2)));
+        values = random.nextBoolean() ? values : values.complement();
+        Evidence.ZoneTest each =
+            BoundsEvidence.test(new Predicate.Within(column, values, null), bounds);
+        BitSet open = new BitSet();
+        BitSet none = new BitSet();
+        BitSet all = new BitSet();
+        open.set(5, count);
+        coarse.judge(values, open, none, all);
+        for (int zone = 0; zone < count; zone++) {
+          Match found =
+              none.get(zone)
+                  ? Match.NONE
+                  : all.get(zone) ? Match.ALL : open.get(zone) ? each.judge(zone) : Match.SOME;
+          if (found != (zone < 5 ? Match.SOME : each.judge(zone))) {
+            throw new AssertionError("%s is %s in zone %d".formatted(values, found, zone));
+          }
+        }
+        assertThat(open.cardinality()).isLessThan(count / 20);
+      }
+    }
   }
 
   @Test

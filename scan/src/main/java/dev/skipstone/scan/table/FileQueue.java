@@ -4,11 +4,13 @@ import dev.skipstone.planner.prune.PlannedFile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The files that a scan has yet to open. Callers must synchronise. */
 interface FileQueue {
-  @Nullable PlannedFile poll();
+  /** Takes the next file. Planning it costs far more, and needs no lock. */
+  @Nullable Supplier<PlannedFile> poll();
 
   int size();
 
@@ -18,8 +20,9 @@ interface FileQueue {
     Deque<PlannedFile> queue = new ArrayDeque<>(files);
     return new FileQueue() {
       @Override
-      public @Nullable PlannedFile poll() {
-        return queue.poll();
+      public @Nullable Supplier<PlannedFile> poll() {
+        PlannedFile next = queue.poll();
+        return next == null ? null : () -> next;
       }
 
       @Override

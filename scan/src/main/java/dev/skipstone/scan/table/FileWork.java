@@ -52,7 +52,7 @@ final class FileWork {
   }
 
   /**
-   * One row group: the unit of parallel work.
+   * One row group, as workers take it.
    *
    * @param bytes its share of the file's size, for the progress bar
    * @param bytesInUse the stored size of the columns that the scan uses

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ final class LocalQueue implements RowGroupQueue {
   public @Nullable Task take(Function<PlannedFile, List<Morsel>> opener)
       throws InterruptedException {
     for (int tried = 0; tried < FILES_PER_TURN; tried++) {
-      PlannedFile file;
+      Supplier<PlannedFile> file;
       synchronized (this) {
         while (offered.isEmpty() && files.size() == 0 && filesOpening > 0) {
           wait(); // Only for as long as another worker takes to read a footer.
@@ -46,7 +47,7 @@ final class LocalQueue implements RowGroupQueue {
       }
       List<Morsel> found = List.of();
       try {
-        found = opener.apply(file);
+        found = opener.apply(file.get());
       } finally {
         offer(found.isEmpty() ? found : found.subList(1, found.size()));
       }

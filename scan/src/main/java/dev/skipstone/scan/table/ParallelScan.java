@@ -10,6 +10,7 @@ import java.util.List;
 final class ParallelScan implements BatchSource {
   private final ScanSpec spec;
   private final RowGroupQueue queue;
+  private final SpareRows spare = new SpareRows();
   private final int parallelism;
   private final List<ScanCounts> tallies = new ArrayList<>();
 
@@ -29,7 +30,7 @@ final class ParallelScan implements BatchSource {
   public synchronized BatchReader newReader() {
     ScanCounts tally = new ScanCounts();
     tallies.add(tally);
-    return new ScanWorker(queue, spec, tally);
+    return new ScanWorker(queue, spare, spec, tally);
   }
 
   synchronized ScanCounts tally() {

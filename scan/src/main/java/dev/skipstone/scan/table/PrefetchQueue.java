@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,13 +129,13 @@ final class PrefetchQueue implements RowGroupQueue {
     try {
       while (!isClosed && failure == null && mayStart()) {
         Map.Entry<Long, Morsel> next = found.pollFirstEntry();
-        PlannedFile file = next == null ? files.poll() : null;
+        Supplier<PlannedFile> file = next == null ? files.poll() : null;
         if (next != null) {
           bytesAhead += next.getValue().bytesInUse();
           start(next.getKey(), counts -> fetch(next.getKey(), next.getValue(), counts));
         } else if (file != null) {
           long place = filesTaken++ << Integer.SIZE;
-          start(place, counts -> open(place, file, counts));
+          start(place, counts -> open(place, file.get(), counts));
         } else {
           return;
         }

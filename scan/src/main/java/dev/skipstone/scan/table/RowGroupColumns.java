@@ -9,6 +9,7 @@ import dev.skipstone.io.parquet.ParquetColumn;
 import dev.skipstone.io.parquet.column.ColumnReader;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,15 @@ final class RowGroupColumns implements AutoCloseable {
 
   long storedBytes(Collection<ColumnPath> columns) {
     return file.storedBytes(columns, group);
+  }
+
+  /** The stored size of a mean page of every column that is being read, as far as that is known. */
+  long bytesOfOnePageEach() {
+    long bytes = 0;
+    for (Map.Entry<ColumnPath, ColumnReader> column : readers.entrySet()) {
+      bytes += storedBytes(List.of(column.getKey())) / Math.max(1, column.getValue().pageCount());
+    }
+    return bytes;
   }
 
   /** The mean decompressed size of a row of the column. */

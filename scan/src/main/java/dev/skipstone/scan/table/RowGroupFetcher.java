@@ -116,7 +116,7 @@ final class RowGroupFetcher {
     }
     if (found.isEmpty()) {
       tally.rowsScanned += rows.rowCount();
-      tally.countDecoded(morsel.work(), chunks, 0, 0);
+      tally.countDecoded(morsel.work(), chunks.pagesRead(), chunks.pageCount(), 0, 0);
       spec.context().finishWork(morsel.bytes());
     }
     return found;

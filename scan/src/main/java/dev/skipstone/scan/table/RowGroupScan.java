@@ -12,13 +12,21 @@ import dev.skipstone.planner.predicate.RowSlices.Run;
 import dev.skipstone.planner.prune.Amount;
 import dev.skipstone.planner.prune.Funnel;
 import dev.skipstone.scan.table.FileWork.Morsel;
-import java.util.Iterator;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one row group, after its page index and dictionaries have narrowed the rows. */
 final class RowGroupScan implements AutoCloseable {
+  /** Rows are given away only if each half has about this much to decode. */
+  static final long LEAST_PART_BYTES = 1 << 19;
+
+  private static final long LEAST_PART_ROWS = 2L * Batch.MAX_ROWS;
+
+  private final RowGroupWork work;
   private final Morsel morsel;
   private final RowRanges wanted;
   private final OpenFile file;
@@ -28,20 +36,23 @@ final class RowGroupScan implements AutoCloseable {
   private final int group;
   private final Set<ColumnPath> used;
   private @Nullable RowGroupColumns chunks;
-  private @Nullable Iterator<Run> runs;
-  private long pagesRuledOut;
+
+  /** Those that have not been started; null until they are planned. */
+  private @Nullable Deque<Run> runs;
+
   private long rowsKept;
 
   /** Only {@code wanted} rows are read, if a look-ahead has found that no others pass. */
   RowGroupScan(
-      Morsel morsel,
+      RowGroupWork work,
       RowRanges wanted,
       OpenFile file,
       ScanSpec spec,
       WindowReader windows,
       ScanCounts tally) {
+    this.work = work;
     this.wanted = wanted;
-    this.morsel = morsel;
+    this.morsel = work.morsel;
     this.file = file;
     this.spec = spec;
     this.windows = windows;
@@ -50,21 +61,73 @@ final class RowGroupScan implements AutoCloseable {
     this.used = OpenFile.columnsInUse(spec.outputs(), morsel.group().residual());
   }
 
+  /** Reads rows that another worker has planned, in place of planning any. */
+  void takeOver(List<Run> planned) {
+    chunks = new RowGroupColumns(file, group, rowsOf(planned));
+    windows.open(chunks, morsel.work().deletedRows(spec.context()));
+    runs = new ArrayDeque<>(planned);
+  }
+
   /** The next batch, perhaps empty, or null at the end of the row group. */
   @Nullable Batch next() {
     if (runs == null) {
-      runs = plan().iterator();
+      runs = new ArrayDeque<>(plan());
     }
     while (!windows.hasNext()) {
-      if (!runs.hasNext()) {
+      if (runs.isEmpty()) {
         return null;
       }
-      Run run = runs.next();
-      windows.start(run, spec.outputs());
+      windows.start(runs.remove(), spec.outputs());
     }
     Batch batch = windows.next(spec.dynamicFilter().current());
     rowsKept += batch.size();
     return batch;
+  }
+
+  /**
+   * Gives away the later half of the rows that are left, and returns whether enough are left to.
+   */
+  boolean share(SpareRows spare) {
+    if (runs == null || chunks == null) {
+      return true;
+    }
+    List<Run> left = new ArrayList<>(runs);
+    left.add(0, windows.rest());
+    RowRanges rows = rowsOf(left);
+    double half = rows.rowCount() / 2.0 / (double) file.pruner().rowsOf(group).rowCount();
+    double bytes = half * (double) morsel.bytesInUse();
+    if (rows.rowCount() < 2 * LEAST_PART_ROWS || bytes < LEAST_PART_BYTES) {
+      return false;
+    }
+    // Both workers decompress the pages in which their rows meet, and some writers make few.
+    if ((double) chunks.bytesOfOnePageEach() <= bytes / 2) {
+      long middle = (rows.start(0) + rows.end(rows.rangeCount() - 1)) / 2;
+      spare.offer(
+          () -> {
+            windows.stop();
+            runs = new ArrayDeque<>(within(left, RowRanges.of(0, middle)));
+            work.addPart();
+            return new SpareRows.Part(work, within(left, RowRanges.of(middle, Long.MAX_VALUE)));
+          });
+    }
+    return true;
+  }
+
+  private static List<Run> within(List<Run> runs, RowRanges rows) {
+    return runs.stream()
+        .map(run -> new Run(run.rows().intersect(rows), run.residual()))
+        .filter(run -> !run.rows().isEmpty())
+        .toList();
+  }
+
+  private static RowRanges rowsOf(List<Run> runs) {
+    RowRanges.Builder all = new RowRanges.Builder();
+    for (Run run : runs) {
+      for (int range = 0; range < run.rows().rangeCount(); range++) {
+        all.add(run.rows().start(range), run.rows().end(range));
+      }
+    }
+    return all.build();
   }
 
   private List<Run> plan() {
@@ -137,7 +200,7 @@ final class RowGroupScan implements AutoCloseable {
         bytes += column.storedBytes(group) * spared / (firstRows.length - 1);
       }
     }
-    pagesRuledOut += pages;
+    work.pagesRuledOut += pages;
     tally.removed.remove(
         stage,
         after.isEmpty()
@@ -150,10 +213,12 @@ final class RowGroupScan implements AutoCloseable {
   @Override
   public void close() {
     windows.stop();
-    spec.context().finishWork(morsel.bytes());
-    if (chunks != null) {
-      chunks.close();
-      tally.countDecoded(morsel.work(), chunks, pagesRuledOut, rowsKept);
+    try {
+      if (chunks != null) {
+        chunks.close();
+      }
+    } finally {
+      work.finishPart(chunks, rowsKept, tally, spec.context());
     }
   }
 }

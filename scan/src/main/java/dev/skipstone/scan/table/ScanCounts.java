@@ -16,9 +16,8 @@ final class ScanCounts {
   long rowsKept;
 
   /** Counts a row group whose readers have been closed. */
-  void countDecoded(FileWork file, RowGroupColumns chunks, long pagesRuledOut, long kept) {
-    long read = chunks.pagesRead();
-    long seen = read == 0 ? pagesRuledOut : Math.max(chunks.pageCount(), read + pagesRuledOut);
+  void countDecoded(FileWork file, long read, long pageCount, long pagesRuledOut, long kept) {
+    long seen = read == 0 ? pagesRuledOut : Math.max(pageCount, read + pagesRuledOut);
     rowsKept += kept;
     pagesSeen += seen;
     pagesRead += read;

@@ -2,10 +2,10 @@ package dev.skipstone.scan.table;
 
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchReader;
+import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.planner.table.DataFile;
-import dev.skipstone.scan.table.FileWork.Morsel;
 import dev.skipstone.scan.table.RowGroupQueue.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +17,20 @@ final class ScanWorker implements BatchReader {
   private static final int ROW_GROUPS_PER_TURN = 32;
 
   private final RowGroupQueue queue;
+  private final SpareRows spare;
   private final ScanSpec spec;
   private final ScanCounts tally;
   private final ReadBuffers buffers = new ReadBuffers();
   private final WindowReader windows;
   private @Nullable OpenFile open;
-  private @Nullable Task task;
   private @Nullable RowGroupScan current;
 
-  ScanWorker(RowGroupQueue queue, ScanSpec spec, ScanCounts tally) {
+  /** Whether {@link #spare} counts on this worker. */
+  private boolean isDonor;
+
+  ScanWorker(RowGroupQueue queue, SpareRows spare, ScanSpec spec, ScanCounts tally) {
     this.queue = queue;
+    this.spare = spare;
     this.spec = spec;
     this.tally = tally;
     this.windows = new WindowReader(spec);
@@ -36,28 +40,63 @@ final class ScanWorker implements BatchReader {
   public @Nullable Batch next() {
     spec.context().checkCancelled();
     for (int tried = 0; tried < ROW_GROUPS_PER_TURN; tried++) {
+      if (current != null && isDonor && spare.isWanted() && !current.share(spare)) {
+        stopDonating();
+      }
       Batch batch = current == null ? null : current.next();
       if (batch != null) {
         return batch;
       }
       finishRowGroup();
-      task = take();
-      if (task == null) {
-        return queue.isFinished() ? null : Batch.EMPTY;
+      try {
+        if (!takeRowGroup() && !queue.isFinished()) {
+          return Batch.EMPTY;
+        }
+        if (current == null && !takeSpareRows()) {
+          return null;
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw ErrorCode.CANCELLED.error("The query's thread was interrupted.").causedBy(e);
       }
-      Morsel morsel = task.morsel();
-      current =
-          new RowGroupScan(morsel, task.rows(), open(morsel.work().file()), spec, windows, tally);
     }
     return Batch.EMPTY;
   }
 
-  private @Nullable Task take() {
-    try {
-      return queue.take(planned -> open(planned.file()).morsels(planned, spec, tally));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("The query's thread was interrupted.").causedBy(e);
+  private boolean takeRowGroup() throws InterruptedException {
+    spare.addDonor();
+    isDonor = true;
+    Task task = queue.take(planned -> open(planned.file()).morsels(planned, spec, tally));
+    // A top-k reads little of a row group, and in two passes.
+    if (task == null
+        || spec.order() != null
+        || task.morsel().bytesInUse() < 2 * RowGroupScan.LEAST_PART_BYTES) {
+      stopDonating();
+    }
+    if (task != null) {
+      start(new RowGroupWork(task.morsel(), task.done()), task.rows());
+    }
+    return task != null;
+  }
+
+  private boolean takeSpareRows() throws InterruptedException {
+    SpareRows.Part part = spare.await();
+    if (part != null) {
+      isDonor = true;
+      start(part.group(), RowRanges.ALL).takeOver(part.runs());
+    }
+    return part != null;
+  }
+
+  private RowGroupScan start(RowGroupWork work, RowRanges rows) {
+    current = new RowGroupScan(work, rows, open(work.morsel.work().file()), spec, windows, tally);
+    return current;
+  }
+
+  private void stopDonating() {
+    if (isDonor) {
+      isDonor = false;
+      spare.removeDonor();
     }
   }
 
@@ -72,13 +111,10 @@ final class ScanWorker implements BatchReader {
 
   private void finishRowGroup() {
     RowGroupScan finished = current;
-    Task taken = task;
     current = null;
-    task = null;
-    try (finished) {
-      if (taken != null) {
-        taken.done().run();
-      }
+    stopDonating();
+    if (finished != null) {
+      finished.close();
     }
   }
 

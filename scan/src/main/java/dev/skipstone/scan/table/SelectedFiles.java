@@ -15,6 +15,7 @@ import dev.skipstone.planner.table.FileIndex;
 import java.util.BitSet;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,14 +50,14 @@ final class SelectedFiles implements FileQueue {
   }
 
   @Override
-  public @Nullable PlannedFile poll() {
+  public @Nullable Supplier<PlannedFile> poll() {
     while (size > 0) {
       int file = bestFirst == null ? remaining.nextSetBit(cursor) : bestFirst.remove();
       cursor = file;
       if (remaining.get(file) && !dropsRestricted(file)) {
         remaining.clear(file);
         size--;
-        return selection.plan(file);
+        return () -> selection.plan(file);
       }
     }
     return null;

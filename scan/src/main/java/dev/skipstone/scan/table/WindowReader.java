@@ -44,6 +44,7 @@ final class WindowReader {
   private @Nullable PeekableIntIterator deleted;
   private List<Slot> outputs = List.of();
   private RowRanges rows = RowRanges.NONE;
+  private Predicate residual = Predicate.always();
   private Predicate restriction = Predicate.always();
   private @Nullable Step restrictionStep;
   private long base;
@@ -78,6 +79,7 @@ final class WindowReader {
   /** Starts on a run of rows after those read so far. */
   void start(Run run, List<ColumnPath> columns) {
     rows = run.rows();
+    residual = run.residual();
     nextRow = 0;
     outputs = slotsOf(columns);
     steps.clear();
@@ -99,6 +101,11 @@ final class WindowReader {
     }
     return Math.max(
         1, Math.min(mostRows, WINDOW_BYTES / Math.max(widest, total / MOST_FULL_COLUMNS)));
+  }
+
+  /** What is left of the current run. */
+  Run rest() {
+    return new Run(rows.intersect(RowRanges.of(nextRow, Long.MAX_VALUE)), residual);
   }
 
   void stop() {

@@ -28,6 +28,8 @@ class ShortcutsTest {
     both.inBoth("CREATE VIEW sales AS FROM '%s/sales.parquet'".formatted(directory));
     both.inBoth(
         "CREATE VIEW items AS SELECT k, 'brand ' || k % 40 AS brand, nullif('kind ' || k % 7, 'kind 3') AS kind FROM range(3000) r(k)");
+    both.inDuckDb("COPY (FROM items) TO '%s/items.parquet'".formatted(directory));
+    both.inBoth("CREATE VIEW stored_items AS FROM '%s/items.parquet'".formatted(directory));
     both.inBoth("CREATE VIEW shops AS SELECT s, 'town ' || s % 5 AS town FROM range(800) r(s)");
   }
 
@@ -49,6 +51,13 @@ class ShortcutsTest {
         "SELECT brand, kind, town, rare, sum(price) FROM sales LEFT JOIN items ON item = k JOIN shops ON shop = s GROUP BY ALL",
         "SELECT brand, kind, town, sum(price), min(n) FROM sales JOIN items ON item = k JOIN shops ON shop = s GROUP BY CUBE (1, 2, 3)",
         "SELECT brand, rare, n, count(*) FROM sales JOIN items ON item = k GROUP BY GROUPING SETS ((1, 2), (2, 3), (2), (2), ())",
+        "SELECT brand, kind, rare, sum(price) FROM sales LEFT JOIN stored_items ON item = k + 99 GROUP BY ALL",
+        "SELECT brand, kind, rare, grouping(brand, kind), avg(n) FROM sales JOIN stored_items ON item = k GROUP BY CUBE (1, 2, 3)",
+        "SELECT brand, kind, count(DISTINCT n), max(kind) FROM sales JOIN stored_items ON item = k GROUP BY ROLLUP (1, 2)",
+        "SELECT brand, kind, count(*) FROM sales JOIN stored_items ON item = k WHERE i + k < 0 GROUP BY ROLLUP (1, 2)",
+        "SELECT DISTINCT kind, n FROM sales JOIN stored_items ON item = k WHERE i % 1999 = 0",
+        "SELECT i, count(n) OVER w, sum(n) OVER w, avg(price) OVER w, count(*) OVER w FROM sales WHERE i < 9000 WINDOW w AS (PARTITION BY rare ORDER BY i ROWS BETWEEN 40 PRECEDING AND 3 FOLLOWING EXCLUDE CURRENT ROW)",
+        "SELECT i % 7, i // (rare + 1), -i % (n + 1), i // (2 * n - 7) FROM sales WHERE i < 9000",
         "SELECT count(*), count(k) FROM sales LEFT JOIN items ON item = k + 2000 JOIN shops ON k = s",
         "SELECT i, sum(price) OVER w, max(price * i) OVER w FROM sales WINDOW w AS (PARTITION BY i % 5000 ORDER BY n)",
         "SELECT i, sum(n) OVER (PARTITION BY rare ORDER BY i ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) FROM sales",

@@ -79,6 +79,26 @@ class DecodersTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {2, 3, 7, 8, 9, 15, 16, 17, 27, 28, 29})
+  void refusesAnIdPastTheDictionaryWhereverItIs(int width) throws IOException {
+    int bound = (1 << width) - 1 - random.nextInt(1 << (width - 2));
+    for (int place = 3; place < 45; place++) {
+      RunLengthBitPackingHybridEncoder encoder =
+          new RunLengthBitPackingHybridEncoder(width, 64, PAGE, HEAP);
+      for (int i = 0; i < 48; i++) {
+        encoder.writeInt(i == place ? bound : i % 2 == 0 ? bound - 1 : random.nextInt(bound - 1));
+      }
+      byte[] bytes = toArray(encoder.toBytes());
+      HybridDecoder decoder = new HybridDecoder();
+      decoder.reset(
+          Arrays.copyOf(bytes, bytes.length + PageBuffer.PADDING), 0, bytes.length, width, bound);
+      decoder.read(0, place, new int[48], 0);
+      assertThatThrownBy(() -> decoder.read(3, 42, new int[48], 0))
+          .hasMessageContaining("outside 0 to " + (bound - 1));
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 7, 12, 31, 40, 100, 127, 200})
   void findsTheLevelsThatEqualOne(int greatest) throws IOException {
     int[] levels = random.ints(COUNT, 0, greatest + 1).toArray();

@@ -1,0 +1,53 @@
+package dev.skipstone.scan.table;
+
+import dev.skipstone.core.runtime.Context;
+import dev.skipstone.scan.table.FileWork.Morsel;
+import org.jspecify.annotations.Nullable;
+
+/** A row group whose rows may be spread over several workers. The last of them counts it. */
+final class RowGroupWork {
+  final Morsel morsel;
+
+  /** Set before the rows are shared. */
+  long pagesRuledOut;
+
+  private final Runnable done;
+  private int parts = 1;
+  private boolean wasSplit;
+  private boolean wasOpened;
+  private long pagesRead;
+  private long pageCount;
+  private long rowsKept;
+
+  RowGroupWork(Morsel morsel, Runnable done) {
+    this.morsel = morsel;
+    this.done = done;
+  }
+
+  synchronized void addPart() {
+    parts++;
+    wasSplit = true;
+  }
+
+  /** Takes the counts of a part whose readers, if it had any, have been closed. */
+  synchronized void finishPart(
+      @Nullable RowGroupColumns chunks, long kept, ScanCounts tally, Context context) {
+    if (chunks != null) {
+      wasOpened = true;
+      pagesRead += chunks.pagesRead();
+      pageCount = Math.max(pageCount, chunks.pageCount());
+      rowsKept += kept;
+    }
+    if (--parts > 0) {
+      return;
+    }
+    context.finishWork(morsel.bytes());
+    if (wasOpened) {
+      // Two parts both read the page in which they meet.
+      long read =
+          wasSplit ? Math.min(pagesRead, Math.max(1, pageCount - pagesRuledOut)) : pagesRead;
+      tally.countDecoded(morsel.work(), read, pageCount, pagesRuledOut, rowsKept);
+    }
+    done.run();
+  }
+}
