@@ -34,7 +34,7 @@ public final class LittleEndian {
     long[] masks = new long[SHORT_BYTES + 1];
     for (int length = skipped; length < masks.length; length++) {
       masks[length] =
-          length - skipped < Long.BYTES ? (1L << Byte.SIZE * (length - skipped)) - 1 : -1;
+          length - skipped < Long.BYTES ? (1L << (Byte.SIZE * (length - skipped))) - 1 : -1;
     }
     return masks;
   }

@@ -38,6 +38,15 @@ public record Batch(List<Vector> columns, int size) {
     return rows;
   }
 
+  /** The positions from one up to another. */
+  public static int[] range(int from, int to) {
+    int[] range = new int[to - from];
+    for (int i = 0; i < range.length; i++) {
+      range[i] = from + i;
+    }
+    return range;
+  }
+
   /** Whether these are surely the positions 0, 1, 2 and so on, which need no look-up. */
   public static boolean isEveryRow(int[] rows) {
     return rows == everyRow;
@@ -74,9 +83,7 @@ public record Batch(List<Vector> columns, int size) {
       int[] ids = rows;
       if (column instanceof DictionaryVector encoded) {
         ids = new int[count];
-        for (int i = 0; i < count; i++) {
-          ids[i] = encoded.ids()[rows[i]];
-        }
+        Gather.pick(encoded.ids(), rows, count, ids);
       }
       views.add(new DictionaryVector(ids, column.flat(), count));
     }

@@ -69,6 +69,13 @@ public final class Gather {
     }
   }
 
+  /** Copies the first ints to longs, from {@code at} on. */
+  public static void widen(int[] source, int count, long[] into, int at) {
+    for (int i = 0; i < count; i++) {
+      into[at + i] = source[i];
+    }
+  }
+
   /** The same values without a dictionary at the top. */
   public FlatVector flatten(Vector source) {
     if (source instanceof FlatVector flat) {

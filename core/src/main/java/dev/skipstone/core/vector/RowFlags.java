@@ -109,13 +109,15 @@ public final class RowFlags {
   public int subtract(int[] rows, int count, int[] taken, int takenCount, int[] rest) {
     int end = count == 0 ? 0 : rows[count - 1] + 1;
     byte[] bytes = fill(end, end == count);
-    for (int i = 0; i < count && end > count; i++) {
-      bytes[rows[i]] = 1;
-    }
-    for (int i = 0; i < takenCount; i++) {
-      bytes[taken[i]] = 0;
-    }
+    set(bytes, rows, end > count ? count : 0, (byte) 1);
+    set(bytes, taken, takenCount, (byte) 0);
     return positions(end, rest);
+  }
+
+  private static void set(byte[] flags, int[] rows, int count, byte value) {
+    for (int i = 0; i < count; i++) {
+      flags[rows[i]] = value;
+    }
   }
 
   private long bitsFrom(int first) {

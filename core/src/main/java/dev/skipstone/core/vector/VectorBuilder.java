@@ -80,23 +80,29 @@ public abstract sealed class VectorBuilder
       if (translated.length < count) {
         translated = new int[count];
       }
-      int[] ids = encoded.ids();
-      for (int i = 0; i < count; i++) {
-        translated[i] = ids[rows[from + i]];
-      }
-      append(encoded.flat(), translated, 0, count);
-      return;
+      translate(encoded.ids(), rows, from, count);
+      rows = translated;
+      from = 0;
     }
     reserve(count);
     copy(source.flat(), rows, from, count);
     boolean[] sourceNulls = source.flat().nulls();
     if (sourceNulls != null && (hasNulls || anyNull(sourceNulls, rows, from, count))) {
-      boolean[] target = markNulls();
-      for (int i = 0; i < count; i++) {
-        target[size + i] = sourceNulls[rows[from + i]];
-      }
+      copyNulls(sourceNulls, rows, from, count, markNulls());
     }
     size += count;
+  }
+
+  private void translate(int[] ids, int[] rows, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      translated[i] = ids[rows[from + i]];
+    }
+  }
+
+  private void copyNulls(boolean[] source, int[] rows, int from, int count, boolean[] target) {
+    for (int i = 0; i < count; i++) {
+      target[size + i] = source[rows[from + i]];
+    }
   }
 
   /** A view of the rows so far. Appending leaves it as it is; clearing does not. */

@@ -234,9 +234,7 @@ public final class Aggregator {
       int[] ids = selectedRows;
       if (values.column(column) instanceof DictionaryVector encoded) {
         ids = selectedIds[column];
-        for (int i = 0; i < count; i++) {
-          ids[i] = encoded.ids()[selectedRows[i]];
-        }
+        Gather.pick(encoded.ids(), selectedRows, count, ids);
       }
       views.add(new DictionaryVector(ids, values.column(column).flat(), count));
     }

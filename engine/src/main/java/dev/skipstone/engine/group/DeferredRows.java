@@ -11,6 +11,7 @@ import dev.skipstone.io.type.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -98,18 +99,28 @@ final class DeferredRows {
   /** Hands out the rows of one of {@code 2^bits} partitions, oldest first, in a reused buffer. */
   void read(int partition, int bits, BatchBuilder buffer, Consumer<Batch> consumer) {
     int width = PARTITIONS >> bits;
-    int[] everyRow = Batch.everyRow(Batch.MAX_ROWS);
-    buffer.clear();
-    for (Chunk chunk : chunks) {
-      int from = chunk.starts[partition * width];
-      int count = chunk.starts[(partition + 1) * width] - from;
-      if (buffer.size() + count > Batch.MAX_ROWS) {
-        consumer.accept(buffer.build());
-        buffer.clear();
-      }
-      buffer.append(chunk.rows, everyRow, from, count);
+    for (Iterator<Chunk> rest = chunks.iterator(); rest.hasNext(); ) {
+      buffer.clear();
+      fill(buffer, rest, partition * width, (partition + 1) * width);
+      buffer.build().forEachPiece(consumer);
     }
-    consumer.accept(buffer.build());
+  }
+
+  private static void fill(BatchBuilder buffer, Iterator<Chunk> chunks, int first, int past) {
+    int[] everyRow = Batch.everyRow(Batch.MAX_ROWS);
+    while (chunks.hasNext() && buffer.size() < FEWEST_CHUNK_ROWS) {
+      Chunk chunk = chunks.next();
+      buffer.append(
+          chunk.rows, everyRow, chunk.starts[first], chunk.starts[past] - chunk.starts[first]);
+    }
+  }
+
+  private char[] starts() {
+    char[] starts = new char[PARTITIONS + 1];
+    for (int partition = 0; partition <= PARTITIONS; partition++) {
+      starts[partition] = (char) scatter.start(partition);
+    }
+    return starts;
   }
 
   private void estimate(long[] hashes, int size) {
@@ -122,10 +133,7 @@ final class DeferredRows {
     int size = batch.size();
     long[] hashes = scatter.split(input.keysOf(batch));
     estimate(hashes, size);
-    char[] starts = new char[PARTITIONS + 1];
-    for (int partition = 0; partition <= PARTITIONS; partition++) {
-      starts[partition] = (char) scatter.start(partition);
-    }
+    char[] starts = starts();
     List<Vector> columns = new ArrayList<>(batch.columns());
     columns.add(new LongVector(hashes, null, size));
     BatchBuilder ordered = new BatchBuilder(storedTypes);

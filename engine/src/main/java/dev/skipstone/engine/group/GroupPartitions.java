@@ -82,17 +82,9 @@ final class GroupPartitions {
     int end = starts[partition + 1];
     for (int from = starts[partition]; from < end; from += Batch.MAX_ROWS) {
       int to = Math.min(end, from + Batch.MAX_ROWS);
-      pieces.add(groups == null ? range(from, to) : Arrays.copyOfRange(groups, from, to));
+      pieces.add(groups == null ? Batch.range(from, to) : Arrays.copyOfRange(groups, from, to));
     }
     return pieces;
-  }
-
-  static int[] range(int from, int to) {
-    int[] range = new int[to - from];
-    for (int i = 0; i < range.length; i++) {
-      range[i] = from + i;
-    }
-    return range;
   }
 
   private static byte[] partitionOfEach(Batch keys, long @Nullable [] known, int bits) {
@@ -103,7 +95,7 @@ final class GroupPartitions {
     }
     Hashes hasher = new Hashes();
     for (int from = 0; from < keys.size(); from += Batch.MAX_ROWS) {
-      int[] range = range(from, Math.min(keys.size(), from + Batch.MAX_ROWS));
+      int[] range = Batch.range(from, Math.min(keys.size(), from + Batch.MAX_ROWS));
       topBits(hasher.of(keys.view(range, range.length)), bits, partitions, from, range.length);
     }
     return partitions;

@@ -197,7 +197,7 @@ final class GroupingSets {
       }
       Batch states = table.aggregateStates();
       for (int from = 0; from < table.size(); from += Batch.MAX_ROWS) {
-        int[] slice = GroupPartitions.range(from, Math.min(table.size(), from + Batch.MAX_ROWS));
+        int[] slice = Batch.range(from, Math.min(table.size(), from + Batch.MAX_ROWS));
         Batch keys = table.keys().slice(from, from + slice.length);
         BatchReader eachSet = keysOfSets.apply(keys);
         for (Batch padded = eachSet.next(); padded != null; padded = eachSet.next()) {

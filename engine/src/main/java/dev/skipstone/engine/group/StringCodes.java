@@ -6,6 +6,7 @@ import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.engine.hash.KeyTable;
@@ -95,16 +96,10 @@ final class StringCodes implements AutoCloseable {
     int done = 0;
     for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
       strings.insertScattered(piece, ids);
-      widen(ids, piece.size(), codes, done);
+      Gather.widen(ids, piece.size(), codes, done);
       done += piece.size();
       memory.resize(strings.retainedBytes());
     }
     return new LongVector(codes, null, codes.length);
-  }
-
-  private static void widen(int[] ids, int count, long[] codes, int at) {
-    for (int i = 0; i < count; i++) {
-      codes[at + i] = ids[i];
-    }
   }
 }

@@ -12,7 +12,6 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Layout;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -231,11 +230,14 @@ public final class KeyTable {
     expect(Math.max(0, expected - size()));
     Hashes hasher = new Hashes();
     for (int from = 0; from < size(); from += Batch.MAX_ROWS) {
-      int[] ids = IntStream.range(from, Math.min(size(), from + Batch.MAX_ROWS)).toArray();
-      long[] hashes = hasher.of(keys.view(ids, ids.length));
-      for (int i = 0; i < ids.length; i++) {
-        place((hashes[i] << 32) | (ids[i] + 1), slots);
-      }
+      int[] ids = Batch.range(from, Math.min(size(), from + Batch.MAX_ROWS));
+      placeAll(hasher.of(keys.view(ids, ids.length)), ids);
+    }
+  }
+
+  private void placeAll(long[] hashes, int[] ids) {
+    for (int i = 0; i < ids.length; i++) {
+      place((hashes[i] << 32) | (ids[i] + 1), slots);
     }
   }
 

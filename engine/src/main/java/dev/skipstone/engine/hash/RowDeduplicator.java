@@ -21,10 +21,7 @@ public final class RowDeduplicator {
     int known = seen.size();
     seen.insert(batch, ids);
     int count = seen.size() - known;
-    for (int i = 0; i < count; i++) {
-      ids[i] = known + i;
-    }
-    return gather.rows(seen.keys(), ids, count);
+    return gather.rows(seen.keys(), Batch.range(known, known + count), count);
   }
 
   public long retainedBytes() {

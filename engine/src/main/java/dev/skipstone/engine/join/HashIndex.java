@@ -41,8 +41,12 @@ final class HashIndex implements KeyIndex {
     for (int part = 0; part < parts; part++) {
       firstIds[part + 1] = firstIds[part] + tables[part].size();
     }
-    int[] taken = new int[parts];
-    for (int i = 0; i < count; i++) {
+    interleave(idsOfParts, hashes, ids);
+  }
+
+  private void interleave(int[][] idsOfParts, long[] hashes, int[] ids) {
+    int[] taken = new int[idsOfParts.length];
+    for (int i = 0; i < hashes.length; i++) {
       int part = partOf(hashes[i]);
       ids[i] = firstIds[part] + idsOfParts[part][taken[part]++];
     }
@@ -131,13 +135,16 @@ final class HashIndex implements KeyIndex {
     RowFlags flags = new RowFlags();
     return (keys, rows, ids) -> {
       lookUp.accept(keys, ids);
-      byte[] found = flags.forRows(keys.size());
-      for (int row = 0; row < keys.size(); row++) {
-        found[row] = (byte) (~ids[row] >>> 31);
-      }
+      markFound(ids, keys.size(), flags.forRows(keys.size()));
       flags.keep(ids, keys.size(), ids);
       return flags.positions(keys.size(), rows);
     };
+  }
+
+  private static void markFound(int[] ids, int count, byte[] found) {
+    for (int row = 0; row < count; row++) {
+      found[row] = (byte) (~ids[row] >>> 31);
+    }
   }
 
   /** Asks each table for the rows that hash to it. */
@@ -154,8 +161,12 @@ final class HashIndex implements KeyIndex {
             .get(part)
             .find(keys, hashes, scatter.rows(), scatter.start(part), scatter.count(part), ids);
       }
-      for (int row = 0; row < keys.size(); row++) {
-        ids[row] += ids[row] < 0 ? 0 : firstIds[partOf(hashes[row])];
+      addFirstIds(hashes, keys.size(), ids);
+    }
+
+    private void addFirstIds(long[] hashes, int count, int[] ids) {
+      for (int row = 0; row < count; row++) {
+        ids[row] += firstIds[partOf(hashes[row])] & (~ids[row] >> 31);
       }
     }
   }

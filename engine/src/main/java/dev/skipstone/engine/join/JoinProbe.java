@@ -2,6 +2,7 @@ package dev.skipstone.engine.join;
 
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.vector.Batch;
+import dev.skipstone.core.vector.Gather;
 import dev.skipstone.engine.operator.Columns;
 import dev.skipstone.expr.Expr;
 import java.util.Arrays;
@@ -73,9 +74,7 @@ final class JoinProbe {
       waitingCount = chains.bands.narrow(batch, waiting, candidates, waitingCount, lasts);
       return;
     }
-    for (int i = 0; i < waitingCount; i++) {
-      candidates[i] = chains.heads[candidates[i]];
-    }
+    Gather.pick(chains.heads, candidates, waitingCount, candidates);
   }
 
   /** Fills {@link #pairs}, perhaps with none. Returns false once the batch is done. */

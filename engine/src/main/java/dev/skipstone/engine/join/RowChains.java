@@ -54,8 +54,12 @@ final class RowChains {
             : null;
     this.heads = new int[index.size()];
     this.next = new int[count == heads.length ? 0 : rows.size()];
+    link(members, ids);
+  }
+
+  private void link(int[] members, int[] ids) {
     Arrays.fill(heads, END);
-    for (int i = count - 1; i >= 0; i--) {
+    for (int i = ids.length - 1; i >= 0; i--) {
       if (next.length > 0) {
         next[members[i]] = heads[ids[i]];
       }

@@ -101,19 +101,32 @@ final class RowSorter {
     if (!strings && index + 1 == order.keys().size()) {
       return;
     }
-    int start = from;
-    while (start < to) {
-      int end = start + 1;
-      while (end < to && words[end] == words[start]) {
-        end++;
-      }
-      if (end - start > 1 && strings && SortWords.continues(words[start], key.descending())) {
+    for (int start = nextTie(from, to), end; start < to; start = nextTie(end, to)) {
+      end = endOfTie(start, to);
+      if (strings && SortWords.continues(words[start], key.descending())) {
         sortByWords(index, offset + SortWords.BYTES_PER_WORD, start, end);
       } else {
         sortByKey(index + 1, start, end);
       }
-      start = end;
     }
+  }
+
+  /** The first row that has the same word as the one after it. */
+  private int nextTie(int from, int to) {
+    for (int i = from + 1; i < to; i++) {
+      if (words[i - 1] == words[i]) {
+        return i - 1;
+      }
+    }
+    return to;
+  }
+
+  private int endOfTie(int start, int to) {
+    int end = start + 1;
+    while (end < to && words[end] == words[start]) {
+      end++;
+    }
+    return end;
   }
 
   /** Buckets the words by the highest bits in which they differ, and then each bucket likewise. */

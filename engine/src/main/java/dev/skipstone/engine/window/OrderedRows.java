@@ -9,7 +9,6 @@ import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.ObjectVector;
 import dev.skipstone.core.vector.Rows;
 import dev.skipstone.core.vector.Vector;
-import dev.skipstone.engine.hash.Hashes;
 import dev.skipstone.engine.hash.KeyTable;
 import dev.skipstone.engine.operator.Columns;
 import dev.skipstone.engine.operator.LazyColumns;
@@ -95,19 +94,12 @@ final class OrderedRows {
     }
     long[] partitionIds = new long[keys.size()];
     KeyTable table = new KeyTable(types);
-    Hashes hashes = new Hashes();
-    int[] rows = new int[Math.min(Batch.MAX_ROWS, keys.size())];
-    int[] ids = new int[rows.length];
-    for (int from = 0; from < keys.size() && !types.isEmpty(); from += rows.length) {
-      int count = Math.min(rows.length, keys.size() - from);
-      for (int i = 0; i < count; i++) {
-        rows[i] = from + i;
-      }
-      Batch slice = keys.view(rows, count);
-      table.insert(slice, hashes.of(slice), ids);
-      for (int i = 0; i < count; i++) {
-        partitionIds[from + i] = ids[i];
-      }
+
+    int[] ids = new int[Math.min(Batch.MAX_ROWS, keys.size())];
+    for (int from = 0; from < keys.size() && !types.isEmpty(); from += ids.length) {
+      int count = Math.min(ids.length, keys.size() - from);
+      table.insertScattered(keys.view(Batch.range(from, from + count), count), ids);
+      Gather.widen(ids, count, partitionIds, from);
     }
     return partitionIds;
   }

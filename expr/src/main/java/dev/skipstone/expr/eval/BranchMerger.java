@@ -1,6 +1,7 @@
 package dev.skipstone.expr.eval;
 
 import dev.skipstone.core.vector.Batch;
+import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.expr.function.kernel.Buffers;
@@ -28,18 +29,19 @@ final class BranchMerger {
   }
 
   void put(Vector values, int[] rows, int count) {
-    int first = parts.size();
+    numberFrom(parts.size(), rows, count);
+    parts.append(values, Batch.everyRow(count), 0, count);
+  }
+
+  private void numberFrom(int first, int[] rows, int count) {
     for (int i = 0; i < count; i++) {
       positions[rows[i]] = first + i;
     }
-    parts.append(values, Batch.everyRow(count), 0, count);
   }
 
   Vector finish(int[] rows, int count) {
     order = Buffers.atLeast(order, count);
-    for (int i = 0; i < count; i++) {
-      order[i] = positions[rows[i]];
-    }
+    Gather.pick(positions, rows, count, order);
     merged.clear();
     merged.append(parts.build(), order, 0, count);
     return merged.build();

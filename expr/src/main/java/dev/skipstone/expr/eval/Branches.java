@@ -3,6 +3,7 @@ package dev.skipstone.expr.eval;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.RowFlags;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.expr.Expr;
@@ -79,22 +80,24 @@ abstract class Branches implements ExprNode {
         start(batch, rows, count);
         ids = Buffers.atLeast(ids, batch.size());
         int left = count;
-        for (int i = 0; i < count; i++) {
-          ids[rows[i]] = conditions.size();
-        }
+        label(rows, count, conditions.size(), ids);
         for (int label = 0; label < conditions.size() && left > 0; label++) {
           int found = conditions.get(label).select(batch, rest, left, taken);
-          for (int i = 0; i < found; i++) {
-            ids[taken[i]] = label;
-          }
+          label(taken, found, label, ids);
           left = label + 1 < conditions.size() ? flags.subtract(rest, left, taken, found, rest) : 0;
         }
-        for (int i = 0; count < batch.size() && i < count; i++) {
-          ids[i] = ids[rows[i]];
+        if (count < batch.size()) {
+          Gather.pick(ids, rows, count, ids);
         }
         return new DictionaryVector(ids, labels, count);
       }
     };
+  }
+
+  private static void label(int[] rows, int count, int label, int[] ids) {
+    for (int i = 0; i < count; i++) {
+      ids[rows[i]] = label;
+    }
   }
 
   static ExprNode ofCoalesce(List<ExprNode> operands, DataType type) {
@@ -109,12 +112,10 @@ abstract class Branches implements ExprNode {
             return values;
           }
           merger.put(values, rest, left);
-          int nulls = 0;
-          for (int i = 0; values.mayHaveNulls() && i < left; i++) {
-            rest[nulls] = rest[i];
-            nulls += values.isNull(i) ? 1 : 0;
-          }
-          left = nulls;
+          flags.fill(left, true);
+          flags.clearNulls(values, left);
+          flags.invert(left);
+          left = flags.keep(rest, left, rest);
         }
         return merger.finish(rows, count);
       }

@@ -114,11 +114,12 @@ final class Compiler {
       return selector(call.children().get(0), !wanted);
     }
     if (condition instanceof Call call && SpecialForm.CONNECTIVE.appliesTo(call)) {
+      Call halved = SearchTree.halve(call);
       List<Selector> operands = new ArrayList<>();
-      for (Expr operand : ConstantMatch.groupOperands(SearchTree.halve(call))) {
+      for (Expr operand : ConstantMatch.groupOperands(halved)) {
         operands.add(selector(operand, wanted));
       }
-      return call.is(Call.AND) == wanted ? Logic.all(operands) : Logic.any(operands);
+      return halved.is(Call.AND) == wanted ? Logic.all(operands) : Logic.any(operands);
     }
     return Logic.whereEquals(node(condition), wanted);
   }
@@ -160,9 +161,10 @@ final class Compiler {
       return kernelCall(call);
     }
     return switch (form) {
-      case CONNECTIVE ->
-          Logic.connective(
-              nodes(ConstantMatch.groupOperands(SearchTree.halve(call))), call.is(Call.OR));
+      case CONNECTIVE -> {
+        Call halved = SearchTree.halve(call);
+        yield Logic.connective(nodes(ConstantMatch.groupOperands(halved)), halved.is(Call.OR));
+      }
       case CASE -> Branches.ofCase(call, this);
       case COALESCE -> Branches.ofCoalesce(nodes(call.children()), call.type());
       case TRY -> Branches.ofTry(node(call.children().get(0)), call.type());

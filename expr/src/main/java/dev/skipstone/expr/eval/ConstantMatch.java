@@ -104,10 +104,14 @@ final class ConstantMatch implements ExprNode {
     byte[] passes = flags.forRows(count);
     loop.test(values, count, passes);
     long[] out = buffers.longs(count);
-    for (int i = 0; i < count; i++) {
-      out[i] = passes[i];
-    }
+    widen(passes, count, out);
     return new LongVector(out, values.nulls(), count);
+  }
+
+  private static void widen(byte[] flags, int count, long[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = flags[i];
+    }
   }
 
   Selector selector(boolean wanted) {

@@ -8,6 +8,7 @@ import dev.skipstone.expr.function.kernel.Buffers;
 import dev.skipstone.expr.function.kernel.Flattener;
 import dev.skipstone.io.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** AND and OR, which ask each operand only about the rows that are still undecided. */
 final class Logic {
@@ -46,17 +47,15 @@ final class Logic {
 
   /** Selects by the value of any boolean expression. */
   static Selector whereEquals(ExprNode condition, boolean wanted) {
-    Flattener flattener = new Flattener(DataType.Primitive.BOOLEAN);
-    int flip = wanted ? 0 : 1;
+
     RowFlags flags = new RowFlags();
     return (batch, rows, count, kept) -> {
-      LongVector truths = (LongVector) flattener.flatten(condition.evaluate(batch, rows, count));
-      long[] values = truths.values();
-      byte[] passes = flags.forRows(count);
-      for (int i = 0; i < count; i++) {
-        passes[i] = (byte) ((values[i] ^ flip) & 1);
+      Vector truths = condition.evaluate(batch, rows, count);
+      flags.setTrue(truths, count);
+      if (!wanted) {
+        flags.invert(count);
+        flags.clearNulls(truths, count);
       }
-      flags.clearNulls(truths, count);
       return flags.keep(rows, count, kept);
     };
   }
@@ -87,20 +86,27 @@ final class Logic {
               (LongVector)
                   flattener.flatten(operands.get(operand).evaluate(batch, undecided, left));
           nulls = nulls == null && truths.mayHaveNulls() ? buffers.clearedNulls(count) : nulls;
-          byte[] open = flags.forRows(left);
-          for (int i = 0; i < left; i++) {
-            int slot = slots[i];
-            int stillOpen = truths.isNull(i) ? 1 : (int) truths.values()[i] ^ deciding;
-            out[slot] = stillOpen ^ deciding;
-            if (nulls != null) {
-              nulls[slot] = stillOpen == 1 && (nulls[slot] || truths.isNull(i));
-            }
-            open[i] = (byte) (stillOpen & 1);
-          }
+          record(truths, left, out, nulls, flags.forRows(left));
           flags.keep(slots, left, slots);
           left = flags.keep(undecided, left, undecided);
         }
         return new LongVector(out, nulls, count);
+      }
+
+      private void record(
+          LongVector truths, int count, long[] out, boolean @Nullable [] nulls, byte[] open) {
+        long[] values = truths.values();
+        boolean[] unknown = truths.nulls();
+        for (int i = 0; i < count; i++) {
+          int slot = slots[i];
+          boolean isNull = unknown != null && unknown[i];
+          int stillOpen = (((int) values[i] ^ deciding) | (isNull ? 1 : 0)) & 1;
+          out[slot] = stillOpen ^ deciding;
+          if (nulls != null && (isNull || nulls[slot])) {
+            nulls[slot] = stillOpen == 1;
+          }
+          open[i] = (byte) stillOpen;
+        }
       }
     };
   }

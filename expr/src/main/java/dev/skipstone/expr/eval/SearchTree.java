@@ -47,8 +47,31 @@ final class SearchTree {
         .filter(
             column ->
                 column.getValue().size() > 1 && !Functions.canFail(or) && !Functions.isVolatile(or))
-        .map(column -> halves(column.getKey(), column.getValue()))
+        .map(
+            column ->
+                guarded(
+                    halves(column.getKey(), column.getValue()),
+                    byColumn,
+                    counts,
+                    alternatives.size()))
         .orElse(or);
+  }
+
+  /** Most rows fail on the values of one column alone, and then meet no alternative at all. */
+  private static Call guarded(
+      Call or,
+      Map<Expr, TreeMap<Object, List<Expr>>> byColumn,
+      Map<Expr, Integer> counts,
+      int alternatives) {
+    List<Expr> tests = new ArrayList<>();
+    byColumn.forEach(
+        (column, values) -> {
+          if (counts.getOrDefault(column, 0) == alternatives) {
+            tests.add(new Expr.InSet(column, ValueSet.of(List.copyOf(values.keySet()))));
+          }
+        });
+    tests.add(or);
+    return Call.test(Call.AND, tests);
   }
 
   private static Map<Expr, Object> fixedValues(Expr alternative) {

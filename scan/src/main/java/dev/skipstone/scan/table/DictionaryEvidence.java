@@ -32,14 +32,12 @@ record DictionaryEvidence(RowGroupColumns chunks, Conjuncts conjuncts) implement
     if (test.canFail() || test.isVolatile()) {
       return null;
     }
-    int[] ids = new int[ENTRIES_AT_ONCE];
+
     int[] kept = new int[ENTRIES_AT_ONCE];
     int passed = 0;
-    for (int from = 0; from < dictionary.size(); from += ids.length) {
-      int count = Math.min(ids.length, dictionary.size() - from);
-      for (int i = 0; i < count; i++) {
-        ids[i] = from + i;
-      }
+    for (int from = 0; from < dictionary.size(); from += ENTRIES_AT_ONCE) {
+      int count = Math.min(ENTRIES_AT_ONCE, dictionary.size() - from);
+      int[] ids = Batch.range(from, from + count);
       passed +=
           test.filter()
               .select(

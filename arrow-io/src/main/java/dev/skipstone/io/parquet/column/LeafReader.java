@@ -319,17 +319,20 @@ abstract sealed class LeafReader permits FlatLeafReader, RepeatedLeafReader {
       // Unpacking a word at a time and closing the few gaps beats picking nearly every id.
       int[] ids = buffers.ids.atLeast(idCount + span);
       idDecoder.read(first + shift, span, ids, idCount);
-      int source = idCount - first;
-      int target = idCount - from;
-      for (int i = from; i < to; i++) {
-        ids[target + i] = ids[source + indexes[i]];
-      }
+      closeGaps(ids, idCount - first, idCount - from, indexes, from, to);
       idCount += count;
     } else if (pageHoldsIds) {
       idDecoder.pick(indexes, from, to, shift, buffers.ids.atLeast(idCount + count), idCount);
       idCount += count;
     } else {
       plainDecoder.pick(indexes, from, to, shift, values);
+    }
+  }
+
+  private static void closeGaps(
+      int[] ids, int source, int target, int[] indexes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      ids[target + i] = ids[source + indexes[i]];
     }
   }
 

@@ -74,7 +74,7 @@ final class BitUnpacker {
     int mask = (1 << width) - 1;
     long above = 0;
     long bit = 0;
-    for (int i = from; i < to; i += 4, bit += 4 * width) {
+    for (int i = from; i < to; i += 4, bit += 4L * width) {
       long word = LittleEndian.getLong(data, offset + (int) (bit >>> 3)) >>> (bit & 7);
       above |= lanes.above(word, most);
       cutFour(word, width, mask, out, i);
@@ -88,7 +88,7 @@ final class BitUnpacker {
     int mask = (1 << width) - 1;
     long above = 0;
     long bit = 0;
-    for (int i = from; i < to; i += 2, bit += 2 * width) {
+    for (int i = from; i < to; i += 2, bit += 2L * width) {
       long word = LittleEndian.getLong(data, offset + (int) (bit >>> 3)) >>> (bit & 7);
       above |= lanes.above(word, most);
       out[i] = (int) word & mask;

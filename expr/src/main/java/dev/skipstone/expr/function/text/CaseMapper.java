@@ -51,7 +51,7 @@ public final class CaseMapper {
     return new BytesVector(data, starts, ends, source.nulls(), size);
   }
 
-  /** Writes whole words, so up to seven bytes too many. False if the string is not ASCII. */
+  /** Maps the ASCII letters, and writes up to seven bytes too many. False if there are others. */
   private boolean mapAscii(byte[] source, int start, int length, int target) {
     long toFirst = (0x80 - (upper ? 'a' : 'A')) * ONES;
     long pastLast = toFirst - 26 * ONES;
@@ -63,41 +63,48 @@ public final class CaseMapper {
               : tail(source, start + i, length - i);
       seen |= word;
       // The first sum sets the high bit from the first letter on, and the second past the last.
+      long low = word & ~HIGH_BITS;
       LittleEndian.putLong(
-          data, target + i, word ^ (((word + toFirst) & ~(word + pastLast) & HIGH_BITS) >>> 2));
+          data,
+          target + i,
+          word ^ (((low + toFirst) & ~(low + pastLast) & ~word & HIGH_BITS) >>> 2));
     }
     return (seen & HIGH_BITS) == 0;
   }
 
-  /**
-   * Maps a string without decoding it. False if a letter of over two bytes changes, or any changes
-   * its length.
-   */
+  /** Maps the other letters. False if one of over two bytes changes, or any changes its length. */
   private boolean mapInPlace(byte[] source, int start, int end, int shift) {
     char[] table = upper ? ShortLetters.UPPER : ShortLetters.LOWER;
-    for (int i = start; i < end; i++) {
-      if (source[i] >= 0) {
-        data[i + shift] = (byte) table[source[i]];
-        continue;
+    byte[] target = data;
+    for (int at = start; at < end; at += Long.BYTES) {
+      long word =
+          at + Long.BYTES <= end ? LittleEndian.getLong(source, at) : tail(source, at, end - at);
+      for (long leads = word & (word << 1) & HIGH_BITS; leads != 0; leads &= leads - 1) {
+        int i = at + (Long.numberOfTrailingZeros(leads) >>> 3);
+        if (source[i] >= (byte) 0xE0 || i + 1 == end) {
+          if (!staysAsItIs(source, i, end)) {
+            return false;
+          }
+          continue;
+        }
+        int mapped = table[(source[i] & 0x1F) << 6 | (source[i + 1] & 0x3F)];
+        if (mapped < 0x80 || mapped > 0x7FF) {
+          return false;
+        }
+        target[i + shift] = (byte) (0xC0 | mapped >> 6);
+        target[i + 1 + shift] = (byte) (0x80 | (mapped & 0x3F));
       }
-      int length = Integer.numberOfLeadingZeros(~source[i] << 24);
-      if (length < 2 || length > 3 || i + length > end) {
-        return false;
-      }
-      int letter = source[i] & (0x7F >> length);
-      for (int next = 1; next < length; next++) {
-        letter = letter << 6 | (source[i + next] & 0x3F);
-      }
-      int mapped = length == 2 ? table[letter] : map(letter, upper);
-      if (length == 2 ? mapped < 0x80 || mapped > 0x7FF : mapped != letter) {
-        return false;
-      }
-      data[i + shift] = length == 2 ? (byte) (0xC0 | mapped >> 6) : source[i];
-      data[i + 1 + shift] = length == 2 ? (byte) (0x80 | (mapped & 0x3F)) : source[i + 1];
-      data[i + length - 1 + shift] = length == 2 ? data[i + 1 + shift] : source[i + 2];
-      i += length - 1;
     }
     return true;
+  }
+
+  /** Whether a letter has three bytes and no other case. */
+  private boolean staysAsItIs(byte[] source, int at, int end) {
+    if (source[at] >= (byte) 0xF0 || at + 3 > end) {
+      return false;
+    }
+    int letter = (source[at] & 0x0F) << 12 | (source[at + 1] & 0x3F) << 6 | (source[at + 2] & 0x3F);
+    return map(letter, upper) == letter;
   }
 
   /** The letters of one or two bytes in the other case. */
