@@ -24,6 +24,7 @@ final class DeferredRows {
   private static final int PARTITIONS = 1 << GroupPartitions.MOST_BITS;
   private static final int FEWEST_CHUNK_ROWS = Batch.MAX_ROWS / 2;
   private static final int ESTIMATOR_PRECISION = 10;
+  private static final int CHUNKS_BETWEEN_ESTIMATES = 8;
 
   /** Rows, and the first of them in each partition. */
   @SuppressWarnings("ArrayRecordComponent") // Chunks are never compared.
@@ -73,7 +74,8 @@ final class DeferredRows {
 
   /** Whether keys repeat so often that a hash table would be under half the size. */
   boolean repeatsKeys() {
-    return (double) rows > 2 * distinctKeys.getDistinctCountEstimate();
+    return chunks.size() % CHUNKS_BETWEEN_ESTIMATES == 0
+        && (double) rows > 2 * distinctKeys.getDistinctCountEstimate();
   }
 
   long retainedBytes() {

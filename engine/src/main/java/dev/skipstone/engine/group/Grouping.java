@@ -77,7 +77,8 @@ final class Grouping implements AutoCloseable {
       return BatchSource.serial(() -> () -> null);
     }
     if (filled.size() == 1 && filled.get(0).sealedBacklogs().isEmpty()) {
-      return BatchSource.serial(() -> new ResultReader(resultTypes).of(filled.get(0).table()));
+      return BatchSource.serial(
+          () -> new ResultReader(keyTypes, resultTypes).of(filled.get(0).table()));
     }
     return mergedInMemory(filled);
   }
@@ -207,7 +208,7 @@ final class Grouping implements AutoCloseable {
     private final Feed feed;
     private final Reservation memory = new Reservation(context.memory(), PURPOSE);
     private final Map<GroupInput, BatchBuilder> buffers = new HashMap<>();
-    private final ResultReader results = new ResultReader(resultTypes);
+    private final ResultReader results = new ResultReader(keyTypes, resultTypes);
     private final GroupTable table = new GroupTable(keyTypes, newAggregators.get(), false);
 
     Merger(int partitions, AtomicInteger claimed, Feed feed) {

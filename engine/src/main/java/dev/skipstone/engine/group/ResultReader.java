@@ -1,6 +1,7 @@
 package dev.skipstone.engine.group;
 
 import dev.skipstone.core.vector.Batch;
+import dev.skipstone.core.vector.BatchGather;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
@@ -12,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** Yields the keys and results of finished tables. */
 final class ResultReader implements BatchReader {
 
+  private final BatchGather keys;
   private final List<VectorBuilder> results = new ArrayList<>();
   private @Nullable GroupTable table;
 
   private int position;
 
-  ResultReader(List<DataType> resultTypes) {
+  ResultReader(List<DataType> keyTypes, List<DataType> resultTypes) {
+    this.keys = new BatchGather(keyTypes);
 
     for (DataType type : resultTypes) {
       results.add(VectorBuilder.of(type));
@@ -40,7 +43,8 @@ final class ResultReader implements BatchReader {
     }
     int count = Math.min(Batch.MAX_ROWS, source.size() - position);
     List<Vector> columns =
-        new ArrayList<>(source.keys().slice(position, position + count).columns());
+        new ArrayList<>(
+            keys.rows(source.keys(), Batch.range(position, position + count), count).columns());
     for (int i = 0; i < results.size(); i++) {
       results.get(i).clear();
       source.results(i, position, position + count, results.get(i));

@@ -242,16 +242,18 @@ final class KeyMemo {
     }
   }
 
+  /** Marks each unknown entry with its first row, in passes in which no step waits for another. */
   private int firstOfEach(int[] numbered, int unknown) {
-    int searched = 0;
-    for (int i = 0; i < unknown; i++) {
-      int row = unknownRows[i];
-      int number = numbered[row];
-      searchedRows[searched] = row;
-      searched += 1 - entries[number]; // No branch: repeats defeat prediction.
-      entries[number] = 1;
+    int[] marks = entries;
+    int[] rows = unknownRows;
+    for (int i = unknown - 1; i >= 0; i--) {
+      marks[numbered[rows[i]]] = ~i;
     }
-    return searched;
+    byte[] isFirst = flags.forRows(unknown);
+    for (int i = 0; i < unknown; i++) {
+      isFirst[i] = (byte) (((~marks[numbered[rows[i]]] - i) >>> 31) ^ 1);
+    }
+    return flags.keep(rows, unknown, searchedRows);
   }
 
   private void remember(int[] numbered, int searched, int unknown, int[] ids) {

@@ -79,26 +79,35 @@ class IntegerSum extends Sum {
   @Override
   public void addAll(Batch arguments) {
     Vector column = arguments.column(0);
-    long[] values = OrderedLongs.longs(column);
+    int size = column.size();
+    long[] values = words.readOrZero(column);
+    if (size * Arithmetic.magnitude(values, size) >= SAFE_REACH) {
+      add(arguments, Batch.zeros(size));
+    } else {
+      addTotal(0, size - nullsIn(column), sum(values, size));
+    }
+  }
+
+  private static long sum(long[] values, int size) {
+    long sum = 0;
+    int i = 0;
+    for (; i < size - 3; i += 4) {
+      sum += (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
+    }
+    for (; i < size; i++) {
+      sum += values[i];
+    }
+    return sum;
+  }
+
+  private static int nullsIn(Vector column) {
     boolean[] nulls = column.flat().nulls();
     int[] rows = column.flatRows();
-    // Neither half can overflow, so the loop needs no check.
-    long low = 0;
-    long high = 0;
-    int missing = 0;
-    for (int i = 0, size = arguments.size(); i < size; i++) {
-      int row = rows[i];
-      boolean isNull = nulls != null && nulls[row];
-      long value = isNull ? 0 : values[row];
-      missing += isNull ? 1 : 0;
-      low += value & 0xFFFFFFFFL;
-      high += value >> 32;
+    int count = 0;
+    for (int i = 0, size = column.size(); nulls != null && i < size; i++) {
+      count += nulls[rows[i]] ? 1 : 0;
     }
-    counts[0] += arguments.size() - missing;
-    add(0, low);
-    add(0, high << 32);
-    wrap(0, (high >> 32) + ((high << 32) < 0 ? 1 : 0));
-    reach = SAFE_REACH;
+    return count;
   }
 
   private void add(int group, long value) {

@@ -54,7 +54,12 @@ final class WideSum extends IntegerSum {
 
   @Override
   public void addAll(Batch arguments) {
-    add(arguments, Batch.zeros(arguments.size()));
+    Vector column = ObjectVector.wordsOf(arguments.column(0));
+    if (column.flat() instanceof LongVector) {
+      super.addAll(new Batch(List.of(column), column.size()));
+    } else {
+      add(arguments, Batch.zeros(column.size()));
+    }
   }
 
   private void addOther(int group, @Nullable Object value) {

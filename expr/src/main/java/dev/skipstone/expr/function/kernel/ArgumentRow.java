@@ -45,6 +45,7 @@ public final class ArgumentRow {
   private static final int MOST_PARSED = 256;
   private final Expr.Call call;
   private final ZoneId zone;
+  private final DataType[] types;
   private final FlatVector[] values;
   private final int[][] positions;
   private final @Nullable Object[] parsedConstants;
@@ -54,7 +55,8 @@ public final class ArgumentRow {
   ArgumentRow(Expr.Call call, Context context) {
     this.call = call;
     this.zone = context.settings().get(Settings.TIME_ZONE);
-    this.values = new FlatVector[call.children().size()];
+    this.types = call.children().stream().map(Expr::type).toArray(DataType[]::new);
+    this.values = new FlatVector[types.length];
     this.positions = new int[values.length][];
     this.parsedConstants = new Object[values.length];
   }
@@ -77,7 +79,7 @@ public final class ArgumentRow {
   }
 
   public DataType type(int i) {
-    return call.children().get(i).type();
+    return types[i];
   }
 
   public Expr expression(int i) {

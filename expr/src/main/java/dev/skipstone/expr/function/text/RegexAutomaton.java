@@ -1,6 +1,7 @@
 package dev.skipstone.expr.function.text;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.lucene.util.automaton.Automata;
@@ -21,16 +22,41 @@ final class RegexAutomaton {
 
   private static final int MOST_EFFORT = 5_000;
 
-  private final CharacterRunAutomaton states;
+  private static final int MOST_STATES = 1 << 10;
+  private static final int BYTES = 256;
+
+  /** What the table holds in place of a state where a search ends, or can skip ahead. */
+  private static final int MATCHED = -1;
+
+  private static final int FAILED = -2;
+  private static final int NOT_ASCII = -3;
+  private static final int RESTARTED = -4;
+
+  /** For each state's offset plus a byte, the offset of the next state. */
+  private final int[] steps;
+
+  private final boolean[] accepts;
   private final boolean needsEnd;
   private final byte[] prefix;
 
-  private RegexAutomaton(Automaton automaton, boolean needsEnd, byte[] prefix) {
-    this.states =
-        new CharacterRunAutomaton(
-            Operations.removeDeadStates(Operations.determinize(automaton, MOST_EFFORT)));
+  private RegexAutomaton(CharacterRunAutomaton states, boolean needsEnd, byte[] prefix) {
     this.needsEnd = needsEnd;
     this.prefix = prefix;
+    this.steps = new int[states.getSize() * BYTES];
+    this.accepts = new boolean[states.getSize()];
+    Arrays.fill(steps, NOT_ASCII);
+    for (int state = 0; state < accepts.length; state++) {
+      accepts[state] = states.isAccept(state);
+      for (int letter = 0; letter < RegexTree.ASCII; letter++) {
+        int next = states.step(state, letter);
+        steps[state * BYTES + letter] =
+            next < 0
+                ? FAILED
+                : states.isAccept(next) && !needsEnd
+                    ? MATCHED
+                    : next == 0 && skipsAhead() ? RESTARTED : next * BYTES;
+      }
+    }
   }
 
   /** Null if the expression has an anchor within it, or would take too many states. */
@@ -57,8 +83,13 @@ final class RegexAutomaton {
                       : Automata.makeEmptyString())));
     }
     try {
-      return new RegexAutomaton(
-          Operations.union(branches), needsEnd, whole ? new byte[0] : tree.prefix());
+      Automaton states =
+          Operations.removeDeadStates(
+              Operations.determinize(Operations.union(branches), MOST_EFFORT));
+      return states.getNumStates() > MOST_STATES
+          ? null
+          : new RegexAutomaton(
+              new CharacterRunAutomaton(states), needsEnd, whole ? new byte[0] : tree.prefix());
     } catch (TooComplexToDeterminizeException e) {
       return null;
     }
@@ -70,21 +101,19 @@ final class RegexAutomaton {
   }
 
   Verdict test(byte[] data, int start, int end) {
-    int state = 0;
-    for (int at = start; needsEnd || !states.isAccept(state); at++) {
-      at = state == 0 && prefix.length > 0 ? Utf8.indexOf(data, at, end, prefix) : at;
-      if (at < 0 || at == end) {
-        return at == end && states.isAccept(state) ? Verdict.MATCH : Verdict.NO_MATCH;
-      }
-      if (data[at] < 0) {
-        return Verdict.UNKNOWN;
-      }
-      state = states.step(state, data[at]);
-      if (state < 0) {
-        return Verdict.NO_MATCH;
+    int state = accepts[0] && !needsEnd ? MATCHED : RESTARTED;
+    for (int at = start; state == RESTARTED; ) {
+      at = Utf8.indexOf(data, at, end, prefix);
+      state = at < 0 ? FAILED : 0;
+      while (state >= 0 && at < end) {
+        state = steps[state + (data[at++] & 0xFF)];
       }
     }
-    return Verdict.MATCH;
+    return state == NOT_ASCII
+        ? Verdict.UNKNOWN
+        : state == MATCHED || (state >= 0 && accepts[state / BYTES])
+            ? Verdict.MATCH
+            : Verdict.NO_MATCH;
   }
 
   private static boolean isAnchor(List<RegexTree.Part> branch, int index, char kind) {

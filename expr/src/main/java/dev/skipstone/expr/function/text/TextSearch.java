@@ -2,6 +2,7 @@ package dev.skipstone.expr.function.text;
 
 import dev.skipstone.core.memory.MetadataCache;
 import dev.skipstone.core.value.Bytes;
+import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BytesVector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +21,8 @@ public final class TextSearch {
   /** So many vectorised passes still beat one pass of the automaton. */
   private static final int MOST_NEEDLES = 4;
 
+  private static final int BATCHES_WITHOUT_SEARCH = 16;
+
   private final List<TextPattern> patterns;
   private final List<TextPattern> triedEverywhere = new ArrayList<>();
   private final List<SubstringFinder> needles = new ArrayList<>();
@@ -33,6 +36,7 @@ public final class TextSearch {
   /** For each pattern, the last row that it was tried on. */
   private final int[] triedAt;
 
+  private final int[] pauses = new int[MOST_NEEDLES];
   private boolean[] matched = new boolean[0];
   private int[] kept = new int[0];
   private int row;
@@ -79,8 +83,18 @@ public final class TextSearch {
     for (int i = 0; i < needles.size(); i++) {
       TextPattern pattern = patterns.get(owners[i]);
       boolean certain = pattern instanceof LikePattern like && like.isSubstring();
-      for (int hit = needles.get(i).select(searched, size, kept) - 1; hit >= 0; hit--) {
-        row = kept[hit];
+      // A search that has just found nearly every row only adds to the work of matching them.
+      boolean searches = certain || --pauses[i] < 0;
+      int[] rows = searches ? kept : Batch.everyRow(size);
+      int hits = searches ? needles.get(i).select(searched, size, kept) : size;
+      if (searches) {
+        pauses[i] =
+            hits > size - size / 4 && needles.size() == patterns.size()
+                ? BATCHES_WITHOUT_SEARCH
+                : 0;
+      }
+      for (int hit = 0; hit < hits; hit++) {
+        row = rows[hit];
         matched[row] = matched[row] || certain || matches(pattern, strings, searched);
       }
     }
