@@ -44,7 +44,10 @@ record TpcdsData(Path directory, double scale) {
     return new Workload(generate(), queries);
   }
 
-  /** Our own queries, some of them over tables with nested columns, JSON and many columns. */
+  /**
+   * Our own queries, some of them over tables with nested columns, JSON, many columns and deleted
+   * rows.
+   */
   Workload varied() throws IOException {
     List<Path> tables = new ArrayList<>(generate());
     try (Skipstone db = Skipstone.open()) {
@@ -54,6 +57,11 @@ record TpcdsData(Path directory, double scale) {
         db.execute("COPY (" + rows + ") TO '" + table + "' (FORMAT delta, MODE 'ignore')");
         tables.add(table);
       }
+      tables.add(pathOf("thinned"));
+      ThinnedTable.write(
+          db,
+          "SELECT row_number() OVER () - 1 AS n, * FROM '" + pathOf("store_sales") + "'",
+          pathOf("thinned"));
     }
     return new Workload(tables, statements("varied.sql"));
   }

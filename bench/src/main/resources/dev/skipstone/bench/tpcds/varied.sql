@@ -58,3 +58,9 @@ SELECT sum(ss_ext_list_price * ss_list_price * ss_quantity), sum(ss_net_paid * (
 SELECT inv_warehouse_sk, stddev(inv_quantity_on_hand), corr(inv_quantity_on_hand, inv_item_sk % 7) > 2 FROM inventory GROUP BY 1 ORDER BY 1;
 -- sets: pairs in both
 SELECT count(*) FROM (SELECT ss_customer_sk, ss_item_sk FROM store_sales INTERSECT SELECT cs_bill_customer_sk, cs_item_sk FROM catalog_sales);
+-- deletes: totals
+SELECT count(*), sum(ss_net_paid), avg(ss_quantity) FROM thinned;
+-- deletes: a filtered grouping
+SELECT ss_store_sk, count(*), max(ss_net_profit) FROM thinned WHERE ss_quantity > 50 GROUP BY 1 ORDER BY 1;
+-- deletes: a star join
+SELECT i_category, d_year, sum(ss_ext_sales_price) FROM thinned JOIN item ON ss_item_sk = i_item_sk JOIN date_dim ON ss_sold_date_sk = d_date_sk GROUP BY 1, 2 ORDER BY 1, 2;

@@ -1,8 +1,10 @@
 package dev.skipstone.scan.table;
 
 import dev.skipstone.core.vector.Batch;
+import dev.skipstone.core.vector.RowFlags;
 import dev.skipstone.core.zone.RowRanges;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
@@ -14,6 +16,7 @@ final class SurvivingRows {
   /** For each round, which of its rows went on to the next. */
   private final List<int[]> kept = new ArrayList<>();
 
+  private final RowFlags flags = new RowFlags();
   private int[] own = new int[0];
   private int[] composed = new int[0];
   private int[] positions = own;
@@ -36,19 +39,19 @@ final class SurvivingRows {
       return;
     }
     positions = own = sized(own);
-    count = 0;
-    long skipped = nextDeleted(deleted);
+    int span = (int) (limit - base);
+    byte[] isLive = flags.fill(span, false);
     for (; range < rows.rangeCount() && rows.start(range) < limit; range++) {
-      long end = Math.min(limit, rows.end(range));
-      for (long row = Math.max(base, rows.start(range)); row < end; row++) {
-        if (deleted != null && skipped < row) {
-          deleted.advanceIfNeeded((int) row);
-          skipped = nextDeleted(deleted);
-        }
-        positions[count] = (int) (row - base);
-        count += row == skipped ? 0 : 1;
-      }
+      Arrays.fill(
+          isLive,
+          (int) (Math.max(base, rows.start(range)) - base),
+          (int) (Math.min(limit, rows.end(range)) - base),
+          (byte) 1);
     }
+    for (long row; deleted != null && (row = nextDeleted(deleted)) < limit; deleted.next()) {
+      isLive[(int) (row - base)] = 0;
+    }
+    count = flags.positions(span, positions);
   }
 
   int count() {

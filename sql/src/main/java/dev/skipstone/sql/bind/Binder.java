@@ -30,6 +30,7 @@ public final class Binder {
   private final PlanSize size;
   private @Nullable ParameterGuesses guesses;
   private @Nullable InsertedRows inserted;
+  private ViewUses views = new ViewUses(this, null);
   private int arbitraryChoices;
   private boolean hasCollations;
 
@@ -45,6 +46,7 @@ public final class Binder {
   /** The query's plan. Its outputs are distinct columns that carry the result's names. */
   public Plan bind(SqlStatement.Query query) {
     try {
+      views = new ViewUses(this, query.tree());
       Environment environment = Environment.of(this);
       Relation rows = Queries.bind((SqlForm) query.tree(), environment);
       Plan plan = (inserted == null ? rows : inserted.withText(rows, environment)).toPlan();
@@ -156,6 +158,10 @@ public final class Binder {
   /** Whether any table so far has collated text. */
   boolean hasCollations() {
     return hasCollations;
+  }
+
+  ViewUses views() {
+    return views;
   }
 
   PlanSize size() {

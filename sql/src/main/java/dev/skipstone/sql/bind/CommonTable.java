@@ -84,7 +84,7 @@ final class CommonTable {
   }
 
   /** Whether it must see all of its input anyway, or joins many inputs. */
-  private static boolean isCostly(Plan plan) {
+  static boolean isCostly(Plan plan) {
     boolean isLarge = sources(plan) > MOST_REPEATED_SOURCES;
     return Plans.contains(
         plan,
@@ -100,12 +100,13 @@ final class CommonTable {
 
   /** New columns like those of the first part, for the rows of all the parts. */
   private List<Column> columnsOf(Relation... parts) {
+    return columnsOf(environment.binder(), parts);
+  }
+
+  static List<Column> columnsOf(Binder binder, Relation... parts) {
     List<Column> columns =
         Column.fresh(parts[0].toPlan().outputs().stream().map(Column::field).toList());
-    environment
-        .binder()
-        .json()
-        .followRows(Stream.of(parts).map(Relation::values).toList(), columns);
+    binder.json().followRows(Stream.of(parts).map(Relation::values).toList(), columns);
     return columns;
   }
 
@@ -124,12 +125,16 @@ final class CommonTable {
   }
 
   private long uses(SqlNode node) {
+    return uses(node, name());
+  }
+
+  static long uses(SqlNode node, String name) {
     return Nodes.all(node)
         .filter(
             form ->
                 form.form() == Form.TABLE
                     && form.operand(0) instanceof SqlIdentifier table
-                    && String.join(".", table.names).equalsIgnoreCase(name()))
+                    && String.join(".", table.names).equalsIgnoreCase(name))
         .count();
   }
 

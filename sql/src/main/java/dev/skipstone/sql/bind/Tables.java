@@ -114,8 +114,14 @@ final class Tables {
       return Relation.of(Plan.Scan.of(opened.snapshot()));
     }
     if (found instanceof Names.View view) {
-      return Queries.bind((SqlForm) view.query().tree(), environment.insideView(written))
-          .as(written, view.columns());
+      return environment
+          .binder()
+          .views()
+          .use(
+              written,
+              () ->
+                  Queries.bind((SqlForm) view.query().tree(), environment.insideView(written))
+                      .as(written, view.columns()));
     }
     // Spark's delta.`path`, and a path in double quotes.
     if (name.size() == 2

@@ -1,5 +1,8 @@
 package dev.skipstone.sql.execution;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipstone.Result;
 import dev.skipstone.sql.DuckDbComparison;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -68,6 +71,20 @@ class ShortcutsTest {
       })
   void agreesWithDuckDb(String query) {
     both.assertSameRows(query);
+  }
+
+  @Test
+  void aCostlyViewThatIsNamedTwiceIsComputedOnce() {
+    both.inBoth(
+        "CREATE VIEW totals (place, total) AS SELECT shop, sum(price) FROM sales GROUP BY 1");
+    String query =
+        "SELECT place, total FROM totals WHERE total > (SELECT avg(total) FROM Totals WHERE place < 50)";
+
+    both.assertSameRows(query);
+    try (Result result = both.skipstone().query(query)) {
+      result.toList();
+      assertThat(result.summary().scans()).hasSize(1);
+    }
   }
 
   @Test
