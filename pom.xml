@@ -21,6 +21,7 @@
     <module>arrow-io</module>
     <module>text</module>
     <module>expr</module>
+    <module>functions</module>
     <module>planner</module>
     <module>scan</module>
     <module>engine</module>

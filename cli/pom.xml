@@ -252,12 +252,26 @@
                         <exclude>META-INF/services/java.sql.Driver</exclude>
                       </excludes>
                     </filter>
+                    <!-- Only its automata are used. -->
+                    <filter>
+                      <artifact>org.apache.lucene:*</artifact>
+                      <includes>
+                        <include>META-INF/*.txt</include>
+                        <include>org/apache/lucene/internal/hppc/**</include>
+                        <include>org/apache/lucene/search/Query*</include>
+                        <include>org/apache/lucene/util/**</include>
+                      </includes>
+                    </filter>
                   </filters>
                   <!-- The driver neither needs nor takes over the logging of the tool it is in. -->
                   <relocations>
                     <relocation>
                       <pattern>org.slf4j</pattern>
                       <shadedPattern>dev.skipstone.shaded.slf4j</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apache.lucene</pattern>
+                      <shadedPattern>dev.skipstone.shaded.lucene</shadedPattern>
                     </relocation>
                   </relocations>
                   <transformers>

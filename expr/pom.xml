@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>skipstone-expr</artifactId>
-  <description>Expressions, value sets, scalar functions and their evaluation.</description>
+  <description>Expressions, value sets, and the binding and evaluation of functions.</description>
 
   <properties>
     <module.name>expr</module.name>

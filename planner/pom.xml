@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.skipstone</groupId>
-      <artifactId>skipstone-expr</artifactId>
+      <artifactId>skipstone-functions</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

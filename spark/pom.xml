@@ -222,6 +222,16 @@
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
+                <!-- Only its automata are used. -->
+                <filter>
+                  <artifact>org.apache.lucene:*</artifact>
+                  <includes>
+                    <include>META-INF/*.txt</include>
+                    <include>org/apache/lucene/internal/hppc/**</include>
+                    <include>org/apache/lucene/search/Query*</include>
+                    <include>org/apache/lucene/util/**</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>
@@ -275,6 +285,10 @@
                 <relocation>
                   <pattern>org.apache.iceberg.</pattern>
                   <shadedPattern>dev.skipstone.shaded.org.apache.iceberg.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.lucene.</pattern>
+                  <shadedPattern>dev.skipstone.shaded.org.apache.lucene.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.parquet.</pattern>

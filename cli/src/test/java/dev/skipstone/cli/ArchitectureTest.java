@@ -28,7 +28,17 @@ class ArchitectureTest {
   /** Each may use only those before it. */
   private static final List<String> CORE =
       List.of(
-          "core", "arrow-io", "text", "expr", "planner", "scan", "engine", "layout", "sql", "cli");
+          "core",
+          "arrow-io",
+          "text",
+          "expr",
+          "functions",
+          "planner",
+          "scan",
+          "engine",
+          "layout",
+          "sql",
+          "cli");
 
   private static final String COMPILED = "not(scope) or scope = 'compile' or scope = 'provided'";
   private static final Pattern PACKAGE =

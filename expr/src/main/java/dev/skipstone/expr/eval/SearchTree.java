@@ -28,7 +28,7 @@ final class SearchTree {
     if (!or.is(Call.OR) || alternatives.size() < FEWEST_ALTERNATIVES) {
       return or;
     }
-    Map<Expr, TreeMap<Object, List<Expr>>> byColumn = new HashMap<>();
+    Map<Expr, SortedMap<Object, List<Expr>>> byColumn = new HashMap<>();
     Map<Expr, Integer> counts = new HashMap<>();
     for (Expr alternative : alternatives) {
       fixedValues(alternative)
@@ -60,7 +60,7 @@ final class SearchTree {
   /** Most rows fail on the values of one column alone, and then meet no alternative at all. */
   private static Call guarded(
       Call or,
-      Map<Expr, TreeMap<Object, List<Expr>>> byColumn,
+      Map<Expr, SortedMap<Object, List<Expr>>> byColumn,
       Map<Expr, Integer> counts,
       int alternatives) {
     List<Expr> tests = new ArrayList<>();

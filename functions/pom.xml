@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.skipstone</groupId>
+    <artifactId>skipstone-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>skipstone-functions</artifactId>
+  <description>The built-in scalar functions.</description>
+
+  <properties>
+    <module.name>functions</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.skipstone</groupId>
+      <artifactId>skipstone-expr</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
