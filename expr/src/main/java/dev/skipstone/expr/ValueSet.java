@@ -6,10 +6,8 @@ import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongVector;
-import dev.skipstone.core.vector.Packing;
 import java.io.Serializable;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -193,24 +191,6 @@ public final class ValueSet implements Serializable {
       }
     }
     return new ValueSet(startsInside && other.startsInside, common.toArray());
-  }
-
-  /** For a set of wide decimals, the same for the words of those that are packed. */
-  public ValueSet packed(Packing packing) {
-    boolean inside = startsInside;
-    List<Object> words = new ArrayList<>();
-    for (Object edge : edges) {
-      BigDecimal number = ((BigDecimal) edge).setScale(packing.scale(), RoundingMode.CEILING);
-      Long word = Packing.unscaled(number);
-      if (word == Packing.NONE) {
-        inside ^= number.signum() < 0;
-      } else if (!words.isEmpty() && words.get(words.size() - 1).equals(word)) {
-        words.remove(words.size() - 1);
-      } else {
-        words.add(word);
-      }
-    }
-    return new ValueSet(inside, words.toArray());
   }
 
   public boolean isEmpty() {

@@ -14,8 +14,12 @@ import dev.skipstone.expr.ValueSet;
 import dev.skipstone.expr.function.kernel.Buffers;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.Layout;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The loops that test membership of a {@link ValueSet}: the hottest code of most scans. */
@@ -50,7 +54,7 @@ final class SetLoops {
   }
 
   private static ConstantMatch.Loop ofWideDecimals(ValueSet set, DataType type) {
-    ConstantMatch.Loop packed = of(set.packed(Packing.of(type)), DataType.Primitive.BIGINT);
+    ConstantMatch.Loop packed = of(ofWords(set, Packing.of(type)), DataType.Primitive.BIGINT);
     return (values, size, flags) -> {
       if (ObjectVector.wordsOf(values) instanceof LongVector words) {
         packed.test(words, size, flags);
@@ -58,6 +62,22 @@ final class SetLoops {
         byRank(set, values, size, flags);
       }
     };
+  }
+
+  /** A set of wide decimals, for the words of those that are packed. */
+  private static ValueSet ofWords(ValueSet set, Packing packing) {
+    boolean startsInside = set.isInside(0);
+    SortedSet<Object> edges = new TreeSet<>(Order::compare);
+    for (int i = 0; i < set.edgeCount(); i++) {
+      BigDecimal edge = ((BigDecimal) set.edge(i)).setScale(packing.scale(), RoundingMode.CEILING);
+      long word = Packing.unscaled(edge);
+      if (word == Packing.NONE) {
+        startsInside ^= edge.signum() < 0;
+      } else if (!edges.add(word)) {
+        edges.remove(word);
+      }
+    }
+    return startsInside ? ValueSet.flippingAt(edges).complement() : ValueSet.flippingAt(edges);
   }
 
   private static ConstantMatch.@Nullable Loop ofNumbers(ValueSet set, Layout layout) {

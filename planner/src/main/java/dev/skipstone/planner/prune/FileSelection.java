@@ -12,6 +12,7 @@ import dev.skipstone.planner.predicate.Evidence;
 import dev.skipstone.planner.predicate.Judgement;
 import dev.skipstone.planner.predicate.Match;
 import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.planner.table.ColumnarFileIndex;
 import dev.skipstone.planner.table.FileIndex;
 import dev.skipstone.planner.table.Snapshot;
 import java.util.BitSet;
@@ -100,7 +101,9 @@ public final class FileSelection {
 
           @Override
           public @Nullable CoarseBounds coarse(ColumnPath column) {
-            return table.files().coarseBounds(column);
+            return table.files() instanceof ColumnarFileIndex files
+                ? files.coarseBounds(column)
+                : null;
           }
         });
   }

@@ -178,7 +178,7 @@ public final class ColumnarFileIndex implements FileIndex, Cacheable {
     return liveBounds.computeIfAbsent(column, this::decode).orElse(null);
   }
 
-  @Override
+  /** The {@link #bounds} in a form that is quicker to judge, once making that pays. */
   public @Nullable CoarseBounds coarseBounds(ColumnPath column) {
     Bounds bounds = count < CoarseBounds.FEWEST_ZONES ? null : bounds(column);
     return bounds == null

@@ -2,7 +2,6 @@ package dev.skipstone.planner.table;
 
 import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.zone.Bounds;
-import dev.skipstone.planner.predicate.CoarseBounds;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +32,6 @@ public interface FileIndex {
 
   /** One zone per file, or null if no file has statistics. Exact for a partition column. */
   @Nullable Bounds bounds(ColumnPath column);
-
-  /** The {@link #bounds} in a form that is quicker to judge, where making that pays. */
-  default @Nullable CoarseBounds coarseBounds(ColumnPath column) {
-    return null;
-  }
 
   /** Equal for two versions of a table only if the later has just added files, after the others. */
   default Object lineage() {
