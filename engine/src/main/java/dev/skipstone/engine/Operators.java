@@ -6,6 +6,7 @@ import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.BatchSource;
 import dev.skipstone.core.vector.FlatMappedSource;
 import dev.skipstone.core.vector.MappedSource;
+import dev.skipstone.engine.aggregate.Aggregates;
 import dev.skipstone.engine.group.AggregateSource;
 import dev.skipstone.engine.group.CodedKeys;
 import dev.skipstone.engine.join.JoinShape;
@@ -79,9 +80,9 @@ final class Operators implements AutoCloseable {
     return own(build(plan));
   }
 
-  /** Asks a file whose rows flow straight to this node for them in its own order. */
+  /** Asks a file or table whose rows flow straight to this node to keep their order. */
   void keepOrder(Plan plan) {
-    if (plan instanceof Plan.External) {
+    if (plan instanceof Plan.External || plan instanceof Plan.Scan) {
       ordered.add(plan);
     } else if (plan instanceof Plan.Project
         || plan instanceof Plan.Filter
@@ -165,6 +166,9 @@ final class Operators implements AutoCloseable {
       return JoinSource.of(shape, open(shape.build), open(shape.probe), filters, context);
     }
     if (plan instanceof Plan.Window window) {
+      if (window.order().isEmpty()) {
+        keepOrder(window.input());
+      }
       return FirstRowAggregation.suits(window)
           ? build(FirstRowAggregation.asAggregate(window))
           : WindowOperators.of(window, open(window.input()), context);
@@ -196,10 +200,13 @@ final class Operators implements AutoCloseable {
     ScanRequest request = node.request().withOrder(scanOrders.get(node)).withSummary(summary);
     TableScan scan = new TableScan(request, filters.of(node), context);
     scans.put(node, scan);
-    return scan;
+    return ordered.contains(node) ? scan.inOrder() : scan;
   }
 
   private BatchSource aggregate(Plan.Aggregate aggregate) {
+    if (aggregate.calls().stream().anyMatch(Aggregates::dependsOnArrival)) {
+      keepOrder(aggregate.input());
+    }
     if (aggregate.input() instanceof Plan.Scan node) {
       TableScan scan = scan(node, node.summary(aggregate.keys(), aggregate.calls()));
       return new AggregateSource(aggregate, List.of(own(scan)), scan::summaries, context);

@@ -145,7 +145,7 @@ public final class TableQuery {
   public ArrowReader read() {
     Context context = new Context(settings, runtime);
     ScanRequest request = request(context).withLimit(limit);
-    TableScan scan = new TableScan(request, new DynamicFilter(), context);
+    TableScan scan = new TableScan(request, new DynamicFilter(), context).inOrder();
     return BatchArrowReader.of(
         request.outputs().stream().map(Column::field).toList(),
         new BatchStream(

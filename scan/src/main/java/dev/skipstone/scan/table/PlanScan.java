@@ -31,6 +31,7 @@ public final class PlanScan implements BatchSource {
                 Set.of(),
                 new DynamicFilter(),
                 null,
+                false,
                 this.context),
             FileQueue.of(plan.files()),
             plan.files().stream()

@@ -21,6 +21,7 @@ record ScanSpec(
     Set<Predicate> keyTests,
     DynamicFilter dynamicFilter,
     @Nullable ScanOrder order,
+    boolean splitsRowGroups,
     Context context) {
   boolean skips(SkippingStage stage) {
     return context.settings().skips(stage);

@@ -67,9 +67,8 @@ final class ScanWorker implements BatchReader {
     spare.addDonor();
     isDonor = true;
     Task task = queue.take(planned -> open(planned.file()).morsels(planned, spec, tally));
-    // A top-k reads little of a row group, and in two passes.
     if (task == null
-        || spec.order() != null
+        || !spec.splitsRowGroups()
         || task.morsel().bytesInUse() < 2 * RowGroupScan.LEAST_PART_BYTES) {
       stopDonating();
     }

@@ -26,6 +26,7 @@ public final class TableScan implements BatchSource {
   private final Context context;
   private @Nullable PlannedScan planned;
   private @Nullable Running running;
+  private boolean splitsRowGroups = true;
 
   /**
    * The parts of a scan that has started.
@@ -78,6 +79,13 @@ public final class TableScan implements BatchSource {
             : List.of());
   }
 
+  /** Keeps the order within each row group, by leaving it to one worker. */
+  @Override
+  public synchronized TableScan inOrder() {
+    splitsRowGroups = false;
+    return this;
+  }
+
   @Override
   public int parallelism() {
     return start().rows().parallelism();
@@ -107,6 +115,8 @@ public final class TableScan implements BatchSource {
               plan.keyTests(),
               dynamicFilter,
               request.order(),
+              // A top-k reads little of a row group, and in two passes.
+              splitsRowGroups && request.order() == null,
               context);
       Funnel funnel = new Funnel();
       FileQueue files =

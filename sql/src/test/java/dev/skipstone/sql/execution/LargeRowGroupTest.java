@@ -8,7 +8,9 @@ import dev.skipstone.scan.table.ScanReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +27,21 @@ class LargeRowGroupTest {
       db.execute(
           "COPY (SELECT i, nullif(i * 7919 %% 1000003, 5) AS x, [i, i %% 7] AS pair FROM range(%d) r(i) ORDER BY i) TO '%s/one.parquet' (ROW_GROUP_SIZE %1$d)"
               .formatted(ROWS, directory));
+    }
+  }
+
+  @Test
+  void rowsKeepTheirOrderWhereItShows() {
+    try (Skipstone db = Skipstone.open(Map.of("threads", "16"))) {
+      db.execute("CREATE VIEW t AS FROM '%s/one.parquet' WHERE x > 0".formatted(directory));
+      try (Result ends = db.query("SELECT first(i), last(i) FROM t")) {
+        assertThat(ends.toList().get(0).values()).containsExactly(1L, ROWS - 1L);
+      }
+      try (Result rows = db.query("SELECT i, x FROM t WHERE x < 1000")) {
+        assertThat(rows.toList().stream().map(row -> (Long) row.values().get(0)).toList())
+            .hasSizeGreaterThan(1000)
+            .isSorted();
+      }
     }
   }
 
