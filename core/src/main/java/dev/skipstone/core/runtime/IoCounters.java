@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class IoCounters {
   private final LongAdder requests = new LongAdder();
   private final LongAdder bytesRead = new LongAdder();
+  private final LongAdder bytesFromCache = new LongAdder();
   private final @Nullable IoCounters total;
 
   /** Counters that also add to {@code total}, if there is one. */
@@ -27,6 +28,18 @@ public final class IoCounters {
     if (total != null) {
       total.countBytesRead(bytes);
     }
+  }
+
+  /** Counts bytes that a cache gave, in memory or on disk, in place of a read. */
+  public void countBytesFromCache(long bytes) {
+    bytesFromCache.add(bytes);
+    if (total != null) {
+      total.countBytesFromCache(bytes);
+    }
+  }
+
+  public long bytesFromCache() {
+    return bytesFromCache.sum();
   }
 
   public long requests() {

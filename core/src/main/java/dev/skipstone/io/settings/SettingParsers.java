@@ -56,6 +56,16 @@ public final class SettingParsers {
     return Duration.ofMillis((long) (1000 * Double.parseDouble(text)));
   }
 
+  static long cacheSize(String text) {
+    try {
+      return text.equalsIgnoreCase("auto")
+          ? Long.MAX_VALUE
+          : text.matches("(?i)0\\s*([kmgt]i?)?b?") ? 0 : size(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("'auto', 0 or " + e.getMessage(), e);
+    }
+  }
+
   static int threads(String text) {
     if (text.equalsIgnoreCase("auto")) {
       return Runtime.getRuntime().availableProcessors();

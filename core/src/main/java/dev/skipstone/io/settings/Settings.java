@@ -29,6 +29,25 @@ public final class Settings {
           text -> text.equalsIgnoreCase("auto") ? Long.MAX_VALUE : SettingParsers.size(text),
           Access.OPEN,
           "The most memory that one statement retains; never more than half of the JVM's heap.");
+  public static final Setting<Long> CACHE_SIZE =
+      new Setting<>(
+          "cache_size",
+          "auto",
+          SettingParsers::cacheSize,
+          Access.OPEN,
+          "The most memory that the runtime's cache of columns takes; 0 for no cache.");
+  public static final Setting<String> CACHE_DIRECTORY =
+      Setting.text(
+          "cache_directory",
+          Access.GUARDED,
+          "A local directory that keeps what was fetched from object stores; if empty, none.");
+  public static final Setting<Long> CACHE_DIRECTORY_SIZE =
+      new Setting<>(
+          "cache_directory_size",
+          "10GB",
+          SettingParsers::size,
+          Access.GUARDED,
+          "The most that cache_directory holds.");
   public static final Setting<ZoneId> TIME_ZONE =
       new Setting<>(
           "time_zone",
@@ -98,6 +117,9 @@ public final class Settings {
       List.of(
           THREADS,
           MEMORY_LIMIT,
+          CACHE_SIZE,
+          CACHE_DIRECTORY,
+          CACHE_DIRECTORY_SIZE,
           TIME_ZONE,
           SKIPPING,
           INDEX_ROOT,
