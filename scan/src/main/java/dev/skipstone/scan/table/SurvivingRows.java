@@ -24,8 +24,10 @@ final class SurvivingRows {
   private int count;
   private int round;
 
-  /** Starts with those of the rows from {@code base} up to {@code limit} that are not deleted. */
-  void start(RowRanges rows, long base, long limit, @Nullable PeekableIntIterator deleted) {
+  /** Starts with those of the rows from {@code base} up to {@code end} that are not deleted. */
+  void start(RowRanges rows, long base, long end, @Nullable PeekableIntIterator deleted) {
+    // The iterator cannot go back, and deletes past these rows belong to the next run.
+    long limit = Math.min(end, rows.end(rows.rangeCount() - 1));
     if (deleted != null) {
       deleted.advanceIfNeeded((int) base);
     }
