@@ -1,6 +1,9 @@
 package dev.skipstone.io.remote;
 
 import java.lang.ref.Cleaner;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** A store that has its own client for one account. */
 public abstract class AccountStore implements ObjectStore {
@@ -8,6 +11,7 @@ public abstract class AccountStore implements ObjectStore {
 
   private final Object account;
   private final boolean isVendors;
+  private final String unique = UUID.randomUUID().toString();
 
   /**
    * {@code isVendors} if the account reaches the vendor's own service, and not a compatible one.
@@ -20,6 +24,19 @@ public abstract class AccountStore implements ObjectStore {
   /** A running statement may go on using a store that its provider has forgotten. */
   protected final void closeWhenUnused(Runnable closeClient) {
     CLEANER.register(this, closeClient);
+  }
+
+  /** Stands for a service or credentials that cannot be named: no other store has the same. */
+  protected final String unidentified() {
+    return unique;
+  }
+
+  /** Joins the parts of a name, so that no other parts give the same text. */
+  protected static String joined(Object... parts) {
+    return Arrays.stream(parts)
+        .map(String::valueOf)
+        .map(part -> part.length() + ":" + part)
+        .collect(Collectors.joining());
   }
 
   @Override

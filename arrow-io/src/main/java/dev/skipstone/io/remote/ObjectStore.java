@@ -16,6 +16,15 @@ public interface ObjectStore {
   /** Equal for two stores only if they reach the same service with the same credentials. */
   Object identity();
 
+  /** Names the service in any process: under one name, a path always means the same object. */
+  String service();
+
+  /**
+   * Equal in two processes only if the service cannot tell their requests apart. It holds the
+   * secrets themselves, so only a salted digest of it may be kept, and it is never shown.
+   */
+  String credentials();
+
   /** Whether conditional writes are sure to be honoured, as by the vendor's own service. */
   boolean isKnownToHonourConditions();
 

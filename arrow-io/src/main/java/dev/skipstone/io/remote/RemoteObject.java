@@ -6,6 +6,8 @@ import dev.skipstone.core.memory.Reservation;
 import dev.skipstone.core.runtime.IoTasks;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.disk.CacheDirectory;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
@@ -32,6 +34,7 @@ final class RemoteObject {
 
   private final ObjectPath path;
   private final Requests requests;
+  private final @Nullable DiskCopy copy;
   private final Reservation memory;
   private final TreeMap<Long, Piece> pieces = new TreeMap<>();
   private volatile FileInfo info;
@@ -49,11 +52,16 @@ final class RemoteObject {
     }
   }
 
-  RemoteObject(FileInfo info, Requests requests) {
+  RemoteObject(FileInfo info, Requests requests, @Nullable CacheDirectory disk) {
     this.info = info;
     this.path = ObjectPath.parse(info.path());
     this.requests = requests;
+    this.copy = disk == null ? null : new DiskCopy(disk, path, requests);
     this.memory = new Reservation(requests.context().memory(), "reading ahead");
+  }
+
+  ObjectStore store() {
+    return requests.store();
   }
 
   /** After the first read, it has the version that was read. */
@@ -149,23 +157,39 @@ final class RemoteObject {
     }
   }
 
-  /** Adds pieces for whatever of the ranges no piece has yet. A small object is one piece. */
+  /**
+   * Adds pieces for whatever of the ranges no piece has yet. A small object is one piece. What the
+   * disk holds gets pieces of its own, so that only the rest is merged into requests.
+   */
   private List<Piece> plan(List<ByteRange> ranges) {
-    RowRanges.Builder wanted = new RowRanges.Builder();
-    long reached = -1;
+    RowRanges.Builder builder = new RowRanges.Builder();
     for (ByteRange range :
         info.size() <= LARGEST_GAP
             ? List.of(new ByteRange(0, info.size()))
             : ranges.stream().sorted(Comparator.comparingLong(ByteRange::offset)).toList()) {
-      long start =
-          reached >= 0 && range.offset() - reached <= LARGEST_GAP
-              ? Math.min(reached, range.offset())
-              : range.offset();
-      wanted.add(Math.max(0, start), Math.min(info.size(), range.end()));
-      reached = Math.max(reached, range.end());
+      builder.add(Math.max(0, range.offset()), Math.min(info.size(), range.end()));
     }
+    RowRanges wanted = builder.build();
     List<Piece> added = new ArrayList<>();
-    RowRanges merged = wanted.build();
+    if (copy == null) {
+      cover(withoutSmallGaps(wanted), added);
+    } else {
+      cover(withoutSmallGaps(wanted.intersect(copy.held(info).complement())), added);
+      cover(wanted, added);
+    }
+    return added;
+  }
+
+  private static RowRanges withoutSmallGaps(RowRanges ranges) {
+    RowRanges.Builder merged = new RowRanges.Builder();
+    for (int i = 0; i < ranges.rangeCount(); i++) {
+      boolean isNear = i > 0 && ranges.start(i) - ranges.end(i - 1) <= LARGEST_GAP;
+      merged.add(isNear ? ranges.end(i - 1) : ranges.start(i), ranges.end(i));
+    }
+    return merged.build();
+  }
+
+  private void cover(RowRanges merged, List<Piece> added) {
     for (int i = 0; i < merged.rangeCount(); i++) {
       for (long position = merged.start(i); position < merged.end(i); ) {
         Map.Entry<Long, Piece> before = pieces.floorEntry(position);
@@ -183,14 +207,32 @@ final class RemoteObject {
         added.add(piece);
       }
     }
-    return added;
   }
 
   private void start(Piece piece) {
     if (piece.bytes == null) {
       piece.bytes =
           CompletableFuture.supplyAsync(
-              () -> download(piece.range), requests.context().threads().requests());
+              () -> load(piece.range), requests.context().threads().requests());
+    }
+  }
+
+  /** Bytes are on disk before anybody reads them, so a process may exit right after its query. */
+  private byte[] load(ByteRange range) {
+    if (copy == null) {
+      return download(range);
+    }
+    try {
+      DiskCopy.Hit hit = copy.read(info, range);
+      if (hit != null && pin(hit.objectSize(), hit.version())) {
+        return hit.bytes();
+      }
+      byte[] bytes = download(range);
+      copy.keep(info, range.offset(), bytes);
+      return bytes;
+    } catch (SkipstoneException e) {
+      copy.failed(e);
+      throw e;
     }
   }
 
@@ -212,7 +254,7 @@ final class RemoteObject {
                 "Cannot read %s: there is no such object. Check the path; if a table lists the file, it was deleted, perhaps by VACUUM.",
                 path);
           }
-          if (!pin(body)) {
+          if (!pin(body.objectSize(), body.version())) {
             body.abort().run();
             throw path.changed();
           }
@@ -222,10 +264,10 @@ final class RemoteObject {
   }
 
   /** A log gives no version, so the first response decides which one all others must have. */
-  private synchronized boolean pin(ObjectStore.Body body) {
+  private synchronized boolean pin(long size, String version) {
     if (info.version().isEmpty()) {
-      info = new FileInfo(info.path(), info.size(), info.modified(), body.version());
+      info = new FileInfo(info.path(), info.size(), info.modified(), version);
     }
-    return body.objectSize() == info.size() && body.version().equals(info.version());
+    return size == info.size() && version.equals(info.version());
   }
 }

@@ -2,6 +2,7 @@ package dev.skipstone.io.remote;
 
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.disk.CacheDirectory;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
@@ -15,19 +16,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Storage} on any {@link ObjectStore}, for one statement. */
 public final class RemoteStorage implements Storage {
+  private static final Pattern UUID_IN_NAME = Pattern.compile("(?:-\\p{XDigit}{4}){3}-[^/]*$");
+
+  /** Stands for the time of a file that is known by its unique name alone. */
+  private static final long WRITTEN_ONCE = 1;
 
   private final Requests requests;
+  private final @Nullable CacheDirectory disk;
 
   /** Handles on one object share what was fetched, so one thread can fetch ahead for another. */
   private final Map<String, RemoteObject> open = new ConcurrentHashMap<>();
 
   public RemoteStorage(ObjectStore store, Context context) {
     this.requests = new Requests(store, context);
+    this.disk = CacheDirectory.open(context);
   }
 
   @Override
@@ -68,44 +75,54 @@ public final class RemoteStorage implements Storage {
         open.compute(
             file.path(),
             (path, shared) ->
-                shared != null && shared.share(file) ? shared : new RemoteObject(file, requests));
-    AtomicBoolean isClosed = new AtomicBoolean();
-    return new InputFile() {
-      @Override
-      public FileInfo info() {
-        return object.info();
-      }
-
-      @Override
-      public void read(long offset, ByteBuffer into) {
-        object.read(offset, into);
-      }
-
-      @Override
-      public Prefetch prefetch(List<ByteRange> ranges) {
-        return object.prefetch(ranges);
-      }
-
-      @Override
-      public void close() {
-        if (!isClosed.getAndSet(true) && object.release()) {
-          open.remove(file.path(), object);
-        }
-      }
-    };
+                shared != null && shared.share(file)
+                    ? shared
+                    : new RemoteObject(file, requests, disk));
+    return new RemoteInputFile(object, () -> open.remove(file.path(), object));
   }
 
   @Override
   public byte @Nullable [] readAll(String path) {
-    return read(path, null);
+    return read(path, null, null);
   }
 
   @Override
   public byte @Nullable [] readPart(String path, ByteRange range) {
-    return read(path, range);
+    return read(path, range, null);
   }
 
-  private byte @Nullable [] read(String path, @Nullable ByteRange range) {
+  /** A name without a UUID may come again, in a table that is dropped and written anew. */
+  @Override
+  public byte @Nullable [] readImmutable(String path, @Nullable ByteRange range) {
+    if (disk == null || !UUID_IN_NAME.matcher(path).find()) {
+      return read(path, range, null);
+    }
+    DiskCopy copy = new DiskCopy(disk, ObjectPath.parse(path), requests);
+    long size = copy.objectSize();
+    long length = lengthWithin(size, range);
+    try {
+      DiskCopy.Hit hit =
+          length <= 0
+              ? null
+              : copy.read(
+                  new FileInfo(path, size, WRITTEN_ONCE, ""),
+                  new ByteRange(startOf(range), Storage.arrayLength(path, length)));
+      return hit != null ? hit.bytes() : read(path, range, copy);
+    } catch (SkipstoneException e) {
+      copy.failed(e);
+      throw e;
+    }
+  }
+
+  private static long startOf(@Nullable ByteRange range) {
+    return range == null ? 0 : range.offset();
+  }
+
+  private static long lengthWithin(long size, @Nullable ByteRange range) {
+    return range == null ? size : Math.max(0, Math.min(range.length(), size - range.offset()));
+  }
+
+  private byte @Nullable [] read(String path, @Nullable ByteRange range, @Nullable DiskCopy copy) {
     ObjectPath object = ObjectPath.parse(path);
     return requests
         .<Optional<byte[]>>send(
@@ -116,10 +133,7 @@ public final class RemoteStorage implements Storage {
               if (body == null) {
                 return Optional.empty();
               }
-              long length =
-                  range == null
-                      ? body.objectSize()
-                      : Math.max(0, Math.min(range.length(), body.objectSize() - range.offset()));
+              long length = lengthWithin(body.objectSize(), range);
               ByteBuffer bytes;
               try {
                 bytes = ByteBuffer.allocate(Storage.arrayLength(path, length));
@@ -128,6 +142,12 @@ public final class RemoteStorage implements Storage {
                 throw e;
               }
               requests.receive(body, bytes);
+              if (copy != null) {
+                copy.keep(
+                    new FileInfo(path, body.objectSize(), WRITTEN_ONCE, body.version()),
+                    startOf(range),
+                    bytes.array());
+              }
               return Optional.of(bytes.array());
             })
         .orElse(null);
@@ -139,6 +159,7 @@ public final class RemoteStorage implements Storage {
     if (!overwrite) {
       ConditionProbe.require(object, requests);
     }
+    removeFromDisk(object);
     return new RemoteOutputFile(
         new ObjectStore.Target(object, overwrite, UUID.randomUUID().toString()), requests);
   }
@@ -153,6 +174,13 @@ public final class RemoteStorage implements Storage {
           requests.store().delete(object);
           return true;
         });
+    removeFromDisk(object);
+  }
+
+  private void removeFromDisk(ObjectPath object) {
+    if (disk != null) {
+      new DiskCopy(disk, object, requests).remove();
+    }
   }
 
   private List<FileInfo> list(ObjectPath directory, String from, boolean recursive) {

@@ -1,8 +1,10 @@
 package dev.skipstone.io.storage;
 
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.disk.CacheDirectory;
 import dev.skipstone.io.settings.Settings;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,12 @@ final class Confinement {
       throw ErrorCode.ACCESS_DENIED.error(
           "Cannot use %s: it is outside this connection's allowed_roots (%s).",
           what, String.join(", ", roots));
+    }
+    // A cache directory within a root has copies of objects from outside it.
+    if (real.toLowerCase(Locale.ROOT).contains("/" + CacheDirectory.FOLDER_PREFIX)) {
+      throw ErrorCode.ACCESS_DENIED.error(
+          "Cannot use %s: the files of a cache_directory are closed to a connection with allowed_roots. Name a path outside it.",
+          what);
     }
   }
 

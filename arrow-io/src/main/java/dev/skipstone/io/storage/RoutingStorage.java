@@ -84,6 +84,11 @@ final class RoutingStorage implements Storage {
   }
 
   @Override
+  public byte @Nullable [] readImmutable(String path, @Nullable ByteRange range) {
+    return readable(path).readImmutable(path, range);
+  }
+
+  @Override
   public OutputFile create(String path, boolean overwrite) {
     return writable(path).create(path, overwrite);
   }

@@ -96,6 +96,14 @@ public interface Storage {
     }
   }
 
+  /**
+   * As {@link #readPart}, or {@link #readAll} without a range, for a file that its table's format
+   * never changes, so that a cache may answer.
+   */
+  default byte @Nullable [] readImmutable(String path, @Nullable ByteRange range) {
+    return range == null ? readAll(path) : readPart(path, range);
+  }
+
   /** Starts a file, and its directories. Nothing shows at {@code path} until it is committed. */
   OutputFile create(String path, boolean overwrite);
 

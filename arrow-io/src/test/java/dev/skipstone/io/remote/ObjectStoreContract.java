@@ -10,6 +10,7 @@ import static dev.skipstone.io.remote.FaultyRelay.error;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.remote.FaultyRelay.Fault;
 import dev.skipstone.io.settings.Setting;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What an adapter must do besides the storage contract, seen through a faulty relay. */
 public abstract class ObjectStoreContract extends StorageContract {
@@ -115,6 +118,32 @@ public abstract class ObjectStoreContract extends StorageContract {
       assertFails(ErrorCode.CORRUPT_FILE, () -> pinned.read(0, 10), listed.path(), "overwritten");
       assertFails(
           ErrorCode.CORRUPT_FILE, () -> fromLog.read(900_000, 10), listed.path(), "overwritten");
+    }
+  }
+
+  @Test
+  protected void theDiskTierServesANewRuntimeUntilTheObjectChanges(@TempDir Path cache) {
+    Settings cached = settings().with("cache_directory", cache.toString());
+    byte[] bytes = noise(1 << 20);
+    FileInfo listed = write("a", bytes, true);
+    FileInfo logged = new FileInfo(listed.path(), listed.size(), 7, "");
+    assertThat(readInNewRuntime(logged, cached)).isEqualTo(bytes);
+    relay.takeRequests();
+    assertThat(readInNewRuntime(logged, cached)).isEqualTo(bytes);
+    assertThat(readInNewRuntime(listed, cached)).isEqualTo(bytes);
+    assertThat(DiskTier.usage(new Context(cached))).isEqualTo(Map.of(listed.path(), 1L << 20));
+    assertThat(relay.takeRequests()).isEmpty();
+
+    assertThat(readInNewRuntime(new FileInfo(listed.path(), listed.size(), 8, ""), cached))
+        .isEqualTo(bytes);
+    assertThat(relay.takeRequests()).as("one byte shows the version").hasSize(1);
+    assertThat(readInNewRuntime(write("a", new byte[1 << 20], true), cached)).containsOnly(0);
+  }
+
+  protected static byte[] readInNewRuntime(FileInfo file, Settings settings) {
+    try (SkipstoneRuntime runtime = SkipstoneRuntime.builder().build();
+        InputFile input = Storage.of(new Context(settings, runtime)).open(file)) {
+      return input.read(0, (int) file.size());
     }
   }
 

@@ -64,6 +64,21 @@ final class AzureStore extends AccountStore {
   }
 
   @Override
+  public String service() {
+    return joined("azure", account.name(), account.endpoint());
+  }
+
+  @Override
+  public String credentials() {
+    boolean isAmbient =
+        !account.anonymous()
+            && (account.key() + account.sasToken() + account.accessToken()).isEmpty();
+    return isAmbient
+        ? unidentified()
+        : joined(account.anonymous(), account.key(), account.sasToken(), account.accessToken());
+  }
+
+  @Override
   public @Nullable Stored head(ObjectPath path) {
     BlobProperties found =
         AzureErrors.callUnlessAbsent("read", path, () -> blob(path).getProperties());

@@ -34,11 +34,13 @@ final class GcsStore extends AccountStore {
   static final String BINARY = "application/octet-stream";
   private static final String WRITE_ID = "skipstone-write-id";
 
+  private final GoogleAccount account;
   private final Storage client;
   private final @Nullable String payer;
 
   GcsStore(GoogleAccount account) {
     super(account, account.endpoint().isEmpty());
+    this.account = account;
     this.payer = account.userProject().isEmpty() ? null : account.userProject();
     // This builder neither retries nor follows redirects.
     CloseableHttpClient http =
@@ -60,6 +62,24 @@ final class GcsStore extends AccountStore {
       builder.setRootUrl(Http.endpoint("gcs_endpoint", account.endpoint()));
     }
     this.client = builder.build();
+  }
+
+  @Override
+  public String service() {
+    return joined("gcs", account.endpoint());
+  }
+
+  @Override
+  public String credentials() {
+    boolean isAmbient =
+        !account.anonymous() && (account.accessToken() + account.serviceAccountKey()).isEmpty();
+    return isAmbient
+        ? unidentified()
+        : joined(
+            account.anonymous(),
+            account.accessToken(),
+            account.serviceAccountKey(),
+            account.userProject());
   }
 
   @Override

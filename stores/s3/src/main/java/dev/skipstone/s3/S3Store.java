@@ -8,12 +8,14 @@ import dev.skipstone.io.remote.ObjectStore;
 import dev.skipstone.io.remote.TransientFailure;
 import dev.skipstone.io.storage.ByteRange;
 import java.io.ByteArrayInputStream;
+import java.net.URI;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +26,12 @@ import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
+import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
+import software.amazon.awssdk.identity.spi.IdentityProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.S3ServiceClientConfiguration;
 import software.amazon.awssdk.services.s3.model.AbortMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
@@ -43,6 +49,9 @@ final class S3Store extends AccountStore {
   private static final String WRITE_ID = "skipstone-write-id";
 
   private final S3Client client;
+  private final boolean isRequesterPaying;
+  private final String service;
+  private final IdentityProvider<? extends AwsCredentialsIdentity> keys;
 
   private S3Store(AwsAccount account) {
     super(account, account.usesAws());
@@ -62,6 +71,16 @@ final class S3Store extends AccountStore {
     boolean isAws = account.usesAws();
     this.client = builder.forcePathStyle(!isAws).crossRegionAccessEnabled(isAws).build();
     closeWhenUnused(client::close);
+    this.isRequesterPaying = account.requesterPays();
+    // The SDK knows an endpoint from the environment or a profile. The region tells apart AWS's
+    // partitions, each of which has its own buckets.
+    S3ServiceClientConfiguration resolved = client.serviceClientConfiguration();
+    this.keys = resolved.credentialsProvider();
+    this.service =
+        joined(
+            "s3",
+            resolved.endpointOverride().map(URI::toString).orElse(isAws ? "" : unidentified()),
+            resolved.region().id());
   }
 
   static ObjectStore of(AwsAccount account) {
@@ -73,6 +92,26 @@ final class S3Store extends AccountStore {
               "Cannot set up a client for S3: %s. Check the s3_ settings and the AWS profile.",
               e.getMessage())
           .causedBy(e);
+    }
+  }
+
+  @Override
+  public String service() {
+    return service;
+  }
+
+  @Override
+  public String credentials() {
+    try {
+      AwsCredentialsIdentity key = keys.resolveIdentity().join();
+      return joined(
+          key.accessKeyId(),
+          key.secretAccessKey(),
+          key instanceof AwsSessionCredentialsIdentity session ? session.sessionToken() : "",
+          isRequesterPaying);
+    } catch (RuntimeException e) {
+      // Nothing is served to a key that never comes again, and the request then says what is wrong.
+      return UUID.randomUUID().toString();
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.runtime.IoTasks;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.remote.DiskTier;
 import dev.skipstone.io.remote.FaultyRelay;
 import dev.skipstone.io.remote.ObjectStoreContract;
 import dev.skipstone.io.settings.Settings;
@@ -15,15 +16,20 @@ import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
 import dev.skipstone.io.storage.OutputFile;
 import dev.skipstone.io.storage.Storage;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.core.SdkGlobalTime;
 
 class S3StorageTest extends ObjectStoreContract {
@@ -59,6 +65,50 @@ class S3StorageTest extends ObjectStoreContract {
   @Test
   void theProviderLoadsNoSdkClass() throws Exception {
     assertLoadsWithout(S3Provider.class, "software.amazon");
+  }
+
+  @Test
+  void theDiskTierServesOnlyWhatAConnectionMayRead(@TempDir Path cache) throws IOException {
+    Settings owner = settings().with("cache_directory", cache.toString());
+    FileInfo open = write("open/a", noise(1000), true);
+    FileInfo closed = write("closed/a", noise(2000), true);
+    readInNewRuntime(open, owner);
+    readInNewRuntime(closed, owner);
+    try (Stream<Path> files = Files.walk(cache)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(file + Files.readString(file, StandardCharsets.ISO_8859_1))
+            .doesNotContain(S3Server.ACCESS_KEY, S3Server.SECRET_KEY);
+      }
+    }
+
+    Settings guesser = owner.with("s3_secret_access_key", "not-the-secret");
+    assertFails(ErrorCode.ACCESS_DENIED, () -> readInNewRuntime(open, guesser), open.path());
+    Settings anonymous = owner.with("s3_anonymous", "true");
+    assertFails(ErrorCode.ACCESS_DENIED, () -> readInNewRuntime(open, anonymous), open.path());
+    assertThat(DiskTier.usage(new Context(guesser))).isEmpty();
+    DiskTier.clear(new Context(guesser.with("read_only", "true")));
+    Settings elsewhere = owner.with(S3Server.options(S3Server.PORT));
+    assertThat(DiskTier.usage(new Context(elsewhere))).isEmpty();
+    assertThat(DiskTier.usage(new Context(settings()))).isEmpty();
+
+    relay.takeRequests();
+    Settings confined =
+        owner.with("allowed_roots", root + "/open," + cache).with("read_only", "true");
+    assertThat(readInNewRuntime(open, confined)).isEqualTo(noise(1000));
+    assertFails(ErrorCode.ACCESS_DENIED, () -> readInNewRuntime(closed, confined), "allowed_roots");
+    assertFails(
+        ErrorCode.ACCESS_DENIED,
+        () -> Storage.of(new Context(confined)).readAll(cache + "/skipstone-cache-v1/salt"),
+        "cache_directory");
+    assertThat(DiskTier.usage(new Context(confined))).isEqualTo(Map.of(open.path(), 1000L));
+    DiskTier.clear(new Context(confined));
+    assertThat(DiskTier.usage(new Context(owner))).isEqualTo(Map.of(closed.path(), 2000L));
+    assertThat(relay.takeRequests()).isEmpty();
+
+    Path own = Files.writeString(cache.resolve("notes.txt"), "mine");
+    DiskTier.clear(new Context(guesser));
+    assertThat(DiskTier.usage(new Context(owner))).isEmpty();
+    assertThat(own).hasContent("mine");
   }
 
   @Test

@@ -104,7 +104,7 @@ public record DeletionVector(
     check(offset >= 0 && size >= 0 && size < 1 << 30, "the log gives it an impossible place");
     int length = (int) size;
     byte[] bytes =
-        Storage.of(context).readPart(path, new ByteRange(offset, size + 2 * Integer.BYTES));
+        Storage.of(context).readImmutable(path, new ByteRange(offset, size + 2 * Integer.BYTES));
     if (bytes == null) {
       throw ErrorCode.NOT_FOUND.error(
           "Cannot read the deletion vector %s: there is no such file. It was deleted, perhaps by VACUUM: query a later version.",

@@ -9,14 +9,15 @@ import dev.skipstone.core.runtime.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.compress.Gzip;
 import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
 import dev.skipstone.io.storage.Storage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 
@@ -89,10 +90,9 @@ public record MetadataFile(FileInfo file, TableMetadata table, Set<Integer> nest
   }
 
   private static MetadataFile parse(FileInfo file, Context context) throws IOException {
-    try (InputStream stored =
-            new StorageFileIo(context, UnaryOperator.identity())
-                .newInputFile(file.path())
-                .newStream();
+    try (InputFile input = Storage.of(context).open(file);
+        InputStream stored =
+            new ByteArrayInputStream(input.read(0, Storage.arrayLength(file.path(), file.size())));
         InputStream text =
             TableMetadataParser.Codec.fromFileName(file.name()) == TableMetadataParser.Codec.GZIP
                 ? Gzip.decompressingPadded(stored)

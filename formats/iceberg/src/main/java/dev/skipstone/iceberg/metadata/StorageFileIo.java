@@ -12,7 +12,10 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
-/** Lets Iceberg's library read through a statement's storage: each file whole, in one request. */
+/**
+ * Lets Iceberg's library read manifests and their lists through a statement's storage: each file
+ * whole, in one request.
+ */
 public final class StorageFileIo implements FileIO {
   private final transient Context context;
   private final transient UnaryOperator<String> paths;
@@ -50,7 +53,7 @@ public final class StorageFileIo implements FileIO {
   public InputFile newInputFile(String location) {
     context.checkCancelled();
     String path = paths.apply(location);
-    byte[] bytes = Storage.of(context).readAll(path);
+    byte[] bytes = Storage.of(context).readImmutable(path, null);
     if (bytes == null) {
       throw ErrorCode.NOT_FOUND.error(
           "Cannot read %s: there is no such file. If its snapshot has expired, query a later one; if the table was moved, allow_moved_paths says where to look.",
