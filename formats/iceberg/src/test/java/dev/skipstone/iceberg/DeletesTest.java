@@ -3,13 +3,16 @@ package dev.skipstone.iceberg;
 import static dev.skipstone.iceberg.TestTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipstone.Skipstone;
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.remote.FaultyRelay;
 import dev.skipstone.planner.prune.ScanPlan;
 import dev.skipstone.s3.S3Server;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Files;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -217,6 +221,35 @@ class DeletesTest extends IcebergTestBase {
       assertThat(ids(table.scan(""))).isEqualTo("[4, 4, 4, 4, 4, 4]");
     }
     assertThat(overlapped).containsExactly(true, true, true, true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void aNewRuntimeFindsManifestsDataAndDeletesOnDisk(int format) throws IOException {
+    TestTable table =
+        TestTable.onS3(
+            format,
+            empty -> {
+              List<DataFile> files = empty.append(List.of(row(1, "a"), row(2, "a"), row(3, "a")));
+              empty.commit(List.of(), empty.positionDeletes(files, 0));
+              empty.commit(
+                  List.of(),
+                  List.of(empty.equalityDeletes(files.get(0), List.of("id"), List.of(row(3)))));
+            });
+    try (FaultyRelay relay = new FaultyRelay(S3Server.PORT)) {
+      Map<String, String> options = S3Server.options(relay.port());
+      options.put("cache_directory", directory.resolve("cache").toString());
+      for (int run = 0; run < 2; run++) {
+        relay.takeRequests();
+        try (SkipstoneRuntime runtime = SkipstoneRuntime.builder().build();
+            Skipstone fresh = Skipstone.open(options, runtime)) {
+          assertThat(fresh.query("SELECT id FROM " + table.scan("")).toList()).hasToString("[[2]]");
+        }
+      }
+      assertThat(relay.takeRequests())
+          .hasSize(2)
+          .allMatch(request -> request.matches(".*(list-type|version-hint).*"));
+    }
   }
 
   @Test
