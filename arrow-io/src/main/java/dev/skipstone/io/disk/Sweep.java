@@ -12,6 +12,10 @@ import java.util.List;
 /** Counts what the folder holds, and evicts from it. The caller holds the {@link Ledger}. */
 final class Sweep {
   private static final long DISK_BLOCK = 4096;
+
+  /** The salt, the ledger and the folders around the entries. */
+  private static final long FIXED_BYTES = 8 * DISK_BLOCK;
+
   private static final Duration IN_USE = Duration.ofHours(1);
   private static final Duration ABANDONED = Duration.ofMinutes(10);
 
@@ -34,7 +38,7 @@ final class Sweep {
 
   Sweep(Path incoming, Path objects) throws IOException {
     // In this order, a file that is published meanwhile is counted twice rather than missed.
-    total = removeAbandoned(incoming);
+    total = FIXED_BYTES + removeAbandoned(incoming);
     for (Path entry : PrivateFiles.list(objects)) {
       count(new Folder(entry));
     }
