@@ -19,6 +19,7 @@ final class ScanReports {
         first.total().plus(second.total()),
         removed,
         first.read().plus(second.read()),
+        first.bytesFromCache() + second.bytesFromCache(),
         first.rowsScanned() + second.rowsScanned(),
         first.rowsKept() + second.rowsKept(),
         first.planningNanos() + second.planningNanos(),

@@ -19,6 +19,7 @@ public final class ParquetFile implements AutoCloseable {
   private final ReadBuffers buffers;
   private final Map<Integer, @Nullable Object> absentValues;
   private @Nullable Consumer<ColumnPath> check;
+  private @Nullable Object identity;
 
   private ParquetFile(
       FileSource source, Map<Integer, @Nullable Object> absentValues, ReadBuffers buffers) {
@@ -43,6 +44,35 @@ public final class ParquetFile implements AutoCloseable {
 
   FileSource source() {
     return source;
+  }
+
+  public String path() {
+    return source.path();
+  }
+
+  public boolean isRemote() {
+    return source.isRemote();
+  }
+
+  /** As {@link Storage#cacheScope}. */
+  public Object cacheScope() {
+    return source.cacheScope();
+  }
+
+  /** Equal only for files whose columns read the same, and that the same connections may read. */
+  public Object identity() {
+    if (identity == null) {
+      FileInfo file = source.current();
+      identity =
+          List.of(
+              file.path(),
+              file.size(),
+              file.modified(),
+              file.version(),
+              cacheScope(),
+              absentValues);
+    }
+    return identity;
   }
 
   /** The file's own columns. */

@@ -106,6 +106,13 @@ final class VariantViewReader implements ColumnReader {
     return merge(typed, view(rest, new DictionaryVector(keyRows, keys.flat(), wanted)));
   }
 
+  @Override
+  public RowRanges pageAround(long row) {
+    return step != Step.NULLS && column.isAllTyped(rowGroup)
+        ? reader(column.typed).pageAround(row)
+        : ColumnReader.super.pageAround(row);
+  }
+
   /** Chooses the rows that have no typed value, as only they can have another. */
   private int choose(Vector typed, int[] positions, int count) {
     if (chosen.length < count) {

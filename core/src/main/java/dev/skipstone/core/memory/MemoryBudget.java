@@ -1,8 +1,10 @@
 package dev.skipstone.core.memory;
 
 import dev.skipstone.io.ErrorCode;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Accounts for what a statement retains, against its own limit and that of its runtime. */
@@ -13,6 +15,9 @@ public final class MemoryBudget {
   private final @Nullable MemoryBudget parent;
   private final long limit;
   private final AtomicLong used = new AtomicLong();
+
+  /** In a runtime's budget, what uses the memory that no statement holds. */
+  private final AtomicReference<@Nullable Reclaimable> cache = new AtomicReference<>();
 
   private MemoryBudget(@Nullable MemoryBudget parent, long limit) {
     this.parent = parent;
@@ -51,9 +56,28 @@ public final class MemoryBudget {
     return used.get();
   }
 
+  /** The runtime's cache of columns, if it has one yet. */
+  public @Nullable Reclaimable cache() {
+    return shared().cache.get();
+  }
+
+  /** Makes this the runtime's cache unless another came first, and returns the one that it has. */
+  public Reclaimable lendTo(Reclaimable borrower) {
+    return Objects.requireNonNullElse(shared().cache.compareAndExchange(null, borrower), borrower);
+  }
+
+  /** What the cache may hold now. A quarter is left, so that few statements have to reclaim any. */
+  public long spareForCache() {
+    return Math.min(shared().spillingLimit(), shared().limit - shared().used());
+  }
+
   /** Takes the bytes if they are free; otherwise the caller should spill or wait. */
   public boolean tryReserve(long bytes) {
     if (add(bytes) <= limit && (parent == null || parent.tryReserve(bytes))) {
+      Reclaimable borrower = cache.get();
+      if (borrower != null && borrower.retainedBytes() > limit - used()) {
+        borrower.shrinkTo(limit - used());
+      }
       return true;
     }
     add(-bytes);

@@ -37,15 +37,18 @@ public final class Context {
   /** The state that all parts of a statement have in common. */
   private static final class Run {
     final SkipstoneRuntime runtime;
+    final long number;
     final Instant started = Instant.now();
     final Map<String, Grant> grants = new ConcurrentHashMap<>();
     final AtomicLong workPlanned = new AtomicLong();
     final AtomicLong workDone = new AtomicLong();
     final Map<Object, Supplier<String>> warnings = new LinkedHashMap<>();
     volatile @Nullable String cancelReason;
+    volatile boolean warmsCache;
 
     Run(SkipstoneRuntime runtime) {
       this.runtime = runtime;
+      this.number = runtime.statements.incrementAndGet();
     }
   }
 
@@ -153,6 +156,20 @@ public final class Context {
 
   public IoCounters io() {
     return io;
+  }
+
+  /** Counts the runtime's statements from 1, in the order of their starts. */
+  public long number() {
+    return run.number;
+  }
+
+  /** Has the statement cache all that it reads, as if it had been read before. */
+  public void warmCache() {
+    run.warmsCache = true;
+  }
+
+  public boolean warmsCache() {
+    return run.warmsCache;
   }
 
   /** The value of {@code now()}. */

@@ -2,11 +2,13 @@ package dev.skipstone.core.runtime;
 
 import dev.skipstone.core.memory.MemoryBudget;
 import dev.skipstone.core.memory.MetadataCache;
+import dev.skipstone.core.memory.Reclaimable;
 import dev.skipstone.io.ErrorCode;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * What connections share: the metadata cache, the memory for running statements, and the threads.
- * Those that are not given a runtime use the {@link #shared} one.
+ * What connections share: the caches of metadata and of columns, the memory for running statements,
+ * and the threads. Those that are not given a runtime use the {@link #shared} one.
  *
  * <pre>{@code
  * try (SkipstoneRuntime runtime = SkipstoneRuntime.builder().workerThreads(4).build();
@@ -19,6 +21,7 @@ public final class SkipstoneRuntime implements AutoCloseable {
   final MetadataCache cache;
   final MemoryBudget memory;
   final Threads threads;
+  final AtomicLong statements = new AtomicLong();
   private volatile boolean closed;
 
   /** The sizes of a runtime. The defaults leave a quarter of the heap to buffers and to you. */
@@ -36,7 +39,7 @@ public final class SkipstoneRuntime implements AutoCloseable {
       return this;
     }
 
-    /** The heap that all running statements may hold together; by default half. */
+    /** The heap for all running statements and the cache of columns together; by default half. */
     public Builder memoryBytes(long bytes) {
       memoryBytes = atLeast(1 << 20, bytes, "memoryBytes");
       return this;
@@ -81,9 +84,10 @@ public final class SkipstoneRuntime implements AutoCloseable {
     return SHARED;
   }
 
-  /** Roughly the heap that the cache keeps alive. */
+  /** Roughly the heap that the caches keep alive. */
   public long cachedBytes() {
-    return cache.retainedBytes();
+    Reclaimable columns = memory.cache();
+    return cache.retainedBytes() + (columns == null ? 0 : columns.retainedBytes());
   }
 
   /** What all running statements hold together. */
@@ -91,9 +95,13 @@ public final class SkipstoneRuntime implements AutoCloseable {
     return memory.used();
   }
 
-  /** Frees the cache. No answer depends on it. */
+  /** Frees the caches. No answer depends on them. */
   public void clearCache() {
     cache.clear();
+    Reclaimable columns = memory.cache();
+    if (columns != null) {
+      columns.shrinkTo(0);
+    }
   }
 
   public boolean isClosed() {
@@ -101,7 +109,7 @@ public final class SkipstoneRuntime implements AutoCloseable {
   }
 
   /**
-   * Cancels the running statements, refuses new ones, frees the cache and ends the threads. The
+   * Cancels the running statements, refuses new ones, frees the caches and ends the threads. The
    * shared runtime is not one caller's to end, and stays as it is.
    */
   @Override
@@ -110,6 +118,7 @@ public final class SkipstoneRuntime implements AutoCloseable {
       closed = true;
       cache.close();
       threads.close();
+      clearCache();
     }
   }
 }

@@ -130,6 +130,12 @@ public record Batch(List<Vector> columns, int size) {
     }
   }
 
+  /** The rows of a batch whose rows are about this long: a power of two, so that batches nest. */
+  public static int rowsOf(long rowBytes) {
+    return (int)
+        Long.highestOneBit(Math.max(1, Math.min(MAX_ROWS, MAX_BYTES / Math.max(1, rowBytes))));
+  }
+
   /** At least {@code count} zeros. Must not be changed. */
   public static int[] zeros(int count) {
     return count <= MAX_ROWS ? ZEROS : new int[count];

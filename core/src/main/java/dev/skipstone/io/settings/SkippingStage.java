@@ -10,7 +10,8 @@ public enum SkippingStage {
   ROW_GROUPS,
   BLOOMS,
   DICTIONARIES,
-  PAGES;
+  PAGES,
+  CACHE;
 
   /** The name in the {@code skipping} setting and in plans. */
   public String label() {

@@ -117,6 +117,11 @@ public final class ParquetPruner {
 
   /** A row group's rows, cut at the pages of the predicate's columns and judged by their bounds. */
   public RowSlices pages(int rowGroup, Predicate predicate) {
+    return pages(rowGroup, predicate, List.of());
+  }
+
+  /** The same, cut at more rows, for evidence that is still to come. */
+  public RowSlices pages(int rowGroup, Predicate predicate, List<long[]> moreCuts) {
     Map<ColumnPath, Pages> indexes = new HashMap<>();
     if (settings.skips(SkippingStage.PAGES)) {
       predicate.forEachLeaf(
@@ -128,7 +133,7 @@ public final class ParquetPruner {
             }
           });
     }
-    List<long[]> firstRows = new ArrayList<>();
+    List<long[]> firstRows = new ArrayList<>(moreCuts);
     indexes.values().forEach(pages -> firstRows.add(pages.firstRows()));
     RowSlices slices =
         new RowSlices(predicate, file.firstRow(rowGroup), file.firstRow(rowGroup + 1), firstRows);

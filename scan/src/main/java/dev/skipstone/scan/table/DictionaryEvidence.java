@@ -1,20 +1,30 @@
 package dev.skipstone.scan.table;
 
+import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.planner.filter.CompiledPredicate;
 import dev.skipstone.planner.predicate.Evidence;
 import dev.skipstone.planner.predicate.Match;
 import dev.skipstone.planner.predicate.Predicate;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a test of one column by running it on the chunk's dictionary instead of its rows. */
-record DictionaryEvidence(RowGroupColumns chunks, Conjuncts conjuncts) implements Evidence {
+record DictionaryEvidence(
+    Function<ColumnPath, @Nullable FlatVector> dictionaries, Conjuncts conjuncts)
+    implements Evidence {
   /** Small, so that a dictionary with both passing and failing entries is abandoned early. */
   private static final int ENTRIES_AT_ONCE = 512;
+
+  /** Once the rows are cut down, testing them costs less than testing whole dictionaries. */
+  static boolean paysFor(RowRanges rows, RowRanges rowGroup) {
+    return 8 * rows.rowCount() > rowGroup.rowCount();
+  }
 
   @Override
   public @Nullable ZoneTest about(Predicate.Leaf leaf, BitSet asked) {
@@ -23,7 +33,7 @@ record DictionaryEvidence(RowGroupColumns chunks, Conjuncts conjuncts) implement
         leaf instanceof Predicate.Within within && within.values().edgeCount() == 1;
     boolean isTestable =
         leaf.columns().size() == 1 && !(leaf instanceof Predicate.Hint) && !isOneSided;
-    FlatVector dictionary = isTestable ? chunks.dictionary(leaf.columns().get(0)) : null;
+    FlatVector dictionary = isTestable ? dictionaries.apply(leaf.columns().get(0)) : null;
     if (dictionary == null) {
       return null;
     }

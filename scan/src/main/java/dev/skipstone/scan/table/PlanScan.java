@@ -3,6 +3,7 @@ package dev.skipstone.scan.table;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.BatchSource;
+import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.planner.prune.Amount;
 import dev.skipstone.planner.prune.ScanPlan;
@@ -22,10 +23,12 @@ public final class PlanScan implements BatchSource {
   public record Progress(Map<String, Amount> removed, Amount read, long rowsScanned) {}
 
   PlanScan(ScanPlan plan, Context context) {
-    this.context = context.forPart();
+    // The heap is that of another engine, which budgets it in its own way.
+    this.context = context.with(Map.of(Settings.CACHE_SIZE.name(), "0")).forPart();
     this.running =
         new ParallelScan(
             new ScanSpec(
+                "",
                 plan.columns(),
                 plan.partitionColumns(),
                 Set.of(),

@@ -1,6 +1,5 @@
 package dev.skipstone.scan.table;
 
-import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.planner.prune.PlannedFile;
 import dev.skipstone.scan.table.FileWork.Morsel;
@@ -188,9 +187,9 @@ final class PrefetchQueue implements RowGroupQueue {
 
   /** A small file arrives whole with its footer, so its one row group is taken on at once. */
   private void open(long place, PlannedFile planned, ScanCounts counts) {
-    try (ReadBuffers buffers = new ReadBuffers();
-        OpenFile file = OpenFile.of(planned.file(), spec, buffers)) {
-      List<Morsel> morsels = file.morsels(planned, spec, counts);
+    try (ScanBuffers buffers = new ScanBuffers();
+        OpenFile file = new OpenFile(planned.file(), spec, buffers)) {
+      List<Morsel> morsels = file.morsels(planned, counts);
       if (morsels.size() == 1 && planned.file().info().size() < SMALL_FILE) {
         synchronized (this) {
           bytesAhead += morsels.get(0).bytesInUse();

@@ -7,6 +7,8 @@ import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.ParquetColumn;
 import dev.skipstone.io.parquet.column.ColumnReader;
+import dev.skipstone.scan.cache.CachedColumn;
+import dev.skipstone.scan.cache.CachingReader;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +23,7 @@ final class RowGroupColumns implements AutoCloseable {
   private final Map<ColumnPath, Integer> pageCounts = new HashMap<>();
   private RowRanges rows;
   private long pagesRead;
+  private boolean hasUsedCache;
 
   RowGroupColumns(OpenFile file, int group, RowRanges rows) {
     this.file = file;
@@ -32,8 +35,11 @@ final class RowGroupColumns implements AutoCloseable {
     ColumnReader reader = readers.get(path);
     if (reader == null) {
       ParquetColumn column = file.pruner().column(path);
+      CachedColumn cached = file.cached(path, group);
       reader =
-          column == null ? new Constant(file.partitionValue(path)) : column.reader(group, rows);
+          column == null
+              ? new Constant(file.partitionValue(path))
+              : cached != null ? cached.reader(rows) : column.reader(group, rows);
       readers.put(path, reader);
     }
     return reader;
@@ -53,7 +59,12 @@ final class RowGroupColumns implements AutoCloseable {
   long bytesOfOnePageEach() {
     long bytes = 0;
     for (Map.Entry<ColumnPath, ColumnReader> column : readers.entrySet()) {
-      bytes += storedBytes(List.of(column.getKey())) / Math.max(1, column.getValue().pageCount());
+      int pages = column.getValue().pageCount();
+      boolean isCached =
+          pages == 0
+              && column.getValue() instanceof CachingReader caching
+              && caching.hasUsedCache();
+      bytes += isCached ? 0 : storedBytes(List.of(column.getKey())) / Math.max(1, pages);
     }
     return bytes;
   }
@@ -61,7 +72,7 @@ final class RowGroupColumns implements AutoCloseable {
   /** The mean decompressed size of a row of the column. */
   long rowBytes(ColumnPath path) {
     ParquetColumn column = file.pruner().column(path);
-    long count = file.parquet().firstRow(group + 1) - file.parquet().firstRow(group);
+    long count = file.pruner().rowsOf(group).rowCount();
     return column == null ? 0 : column.plainBytes(group) / Math.max(1, count);
   }
 
@@ -74,6 +85,11 @@ final class RowGroupColumns implements AutoCloseable {
   /** Known once closed. */
   long pagesRead() {
     return pagesRead;
+  }
+
+  /** Whether any rows were read, from pages or from the cache. Known once closed. */
+  boolean wasRead() {
+    return pagesRead > 0 || hasUsedCache;
   }
 
   long pageCount() {
@@ -89,6 +105,7 @@ final class RowGroupColumns implements AutoCloseable {
     readers.forEach(
         (path, reader) -> {
           pagesRead += reader.pagesRead();
+          hasUsedCache |= reader instanceof CachingReader caching && caching.hasUsedCache();
           pageCounts.merge(path, reader.pageCount(), Math::max);
           reader.close();
         });

@@ -1,17 +1,19 @@
 package dev.skipstone.scan.table;
 
+import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.zone.RowRanges;
-import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.InputFile;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.predicate.RowSlices;
 import dev.skipstone.planner.predicate.RowSlices.Run;
+import dev.skipstone.scan.cache.BlockEvidence;
 import dev.skipstone.scan.pool.Workers;
 import dev.skipstone.scan.table.FileWork.Morsel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -54,27 +56,28 @@ final class RowGroupFetcher {
           handle.close();
         };
     RowGroupQueue.Task fetched = null;
-    try (ReadBuffers buffers = new ReadBuffers();
-        OpenFile file = OpenFile.of(morsel.work().file(), spec, buffers)) {
+    try (ScanBuffers buffers = new ScanBuffers();
+        OpenFile file = new OpenFile(morsel.work().file(), spec, buffers)) {
       int group = morsel.group().index();
       Predicate restriction = spec.dynamicFilter().current();
       Predicate filter = Predicate.and(List.of(morsel.group().residual(), restriction));
-      RowSlices slices = file.pruner().pages(group, filter);
+      BlockEvidence blocks = file.blocks(filter, group);
+      RowSlices slices = file.pruner().pages(group, filter, blocks.firstRows());
+      file.refine(slices, blocks, group, new Conjuncts(spec));
       RowRanges rows =
           file.allowedBy(restriction, group)
               .intersect(morsel.group().rows())
               .intersect(slices.rows());
       List<ByteRange> early = new ArrayList<>();
-      slices
-          .runs(rows)
-          .forEach(
-              run ->
-                  early.addAll(
-                      file.ranges(
-                          OpenFile.columnsInUse(List.of(), run.residual()), group, run.rows())));
+      boolean isFiltered = false;
+      for (Run run : slices.runs(rows)) {
+        Set<ColumnPath> tested = OpenFile.columnsInUse(List.of(), run.residual());
+        isFiltered |= !tested.isEmpty();
+        early.addAll(file.ranges(tested, group, run.rows()));
+      }
       List<ByteRange> late = file.ranges(spec.outputs(), group, rows);
       RowRanges wanted = RowRanges.ALL;
-      if (!early.isEmpty() && isWorthWaiting(late, early)) {
+      if (isFiltered && isWorthWaiting(late, early)) {
         held.add(handle.prefetch(early));
         held.get(0).await();
         wanted = survivors(morsel, file, slices.runs(rows), rows, tally);
@@ -97,7 +100,11 @@ final class RowGroupFetcher {
   private boolean isWorthWaiting(List<ByteRange> late, List<ByteRange> early) {
     long bytes =
         late.stream().filter(range -> !early.contains(range)).mapToLong(ByteRange::length).sum();
-    return !isDense && bytes > NOT_WORTH_A_ROUND_TRIP && speculated.addAndGet(bytes) > SPECULATION;
+    // A filter whose columns are cached runs without a round trip.
+    return !isDense
+        && (early.isEmpty()
+            ? bytes > 0
+            : bytes > NOT_WORTH_A_ROUND_TRIP && speculated.addAndGet(bytes) > SPECULATION);
   }
 
   /** The stretches of rows in which some row passes. The worker tests them again. */
@@ -116,7 +123,10 @@ final class RowGroupFetcher {
     }
     if (found.isEmpty()) {
       tally.rowsScanned += rows.rowCount();
-      tally.countDecoded(morsel.work(), chunks.pagesRead(), chunks.pageCount(), 0, 0);
+      tally.countPages(chunks.pagesRead(), chunks.pageCount(), 0);
+      if (chunks.wasRead()) {
+        tally.countRead(morsel.work(), false);
+      }
       spec.context().finishWork(morsel.bytes());
     }
     return found;

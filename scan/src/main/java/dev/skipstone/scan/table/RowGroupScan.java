@@ -11,6 +11,7 @@ import dev.skipstone.planner.predicate.RowSlices;
 import dev.skipstone.planner.predicate.RowSlices.Run;
 import dev.skipstone.planner.prune.Amount;
 import dev.skipstone.planner.prune.Funnel;
+import dev.skipstone.scan.cache.BlockEvidence;
 import dev.skipstone.scan.table.FileWork.Morsel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -137,14 +138,17 @@ final class RowGroupScan implements AutoCloseable {
     if (rows.isEmpty()) {
       return List.of();
     }
-    RowSlices slices = file.pruner().pages(group, morsel.group().residual());
+    BlockEvidence blocks = file.blocks(morsel.group().residual(), group);
+    RowSlices slices = file.pruner().pages(group, morsel.group().residual(), blocks.firstRows());
     rows = narrow(SkippingStage.PAGES.label(), rows, slices.rows());
+    file.refine(slices, blocks, group, windows.conjuncts());
+    rows = narrow(SkippingStage.CACHE.label(), rows, slices.rows());
     rows = narrow(Funnel.LATE_DECODING, rows, wanted);
-    chunks = new RowGroupColumns(file, group, rows);
-    // Once pages have cut the rows down, testing them costs less than testing whole dictionaries.
+    RowGroupColumns columns = new RowGroupColumns(file, group, rows);
+    chunks = columns;
     if (spec.skips(SkippingStage.DICTIONARIES)
-        && 8 * rows.rowCount() > file.pruner().rowsOf(group).rowCount()) {
-      slices.judgement().refine(new DictionaryEvidence(chunks, windows.conjuncts()));
+        && DictionaryEvidence.paysFor(rows, file.pruner().rowsOf(group))) {
+      slices.judgement().refine(new DictionaryEvidence(columns::dictionary, windows.conjuncts()));
       rows = narrow(SkippingStage.DICTIONARIES.label(), rows, slices.rows());
     }
     if (rows.isEmpty()) {
@@ -198,6 +202,11 @@ final class RowGroupScan implements AutoCloseable {
         }
         pages += spared;
         bytes += column.storedBytes(group) * spared / (firstRows.length - 1);
+      } else if (column != null && stage.equals(SkippingStage.CACHE.label())) {
+        double share =
+            (double) (before.rowCount() - after.rowCount())
+                / (double) file.pruner().rowsOf(group).rowCount();
+        bytes += (long) (share * (double) column.storedBytes(group));
       }
     }
     work.pagesRuledOut += pages;

@@ -15,6 +15,7 @@ final class RowGroupWork {
   private int parts = 1;
   private boolean wasSplit;
   private boolean wasOpened;
+  private boolean wasRead;
   private long pagesRead;
   private long pageCount;
   private long rowsKept;
@@ -34,6 +35,7 @@ final class RowGroupWork {
       @Nullable RowGroupColumns chunks, long kept, ScanCounts tally, Context context) {
     if (chunks != null) {
       wasOpened = true;
+      wasRead |= chunks.wasRead();
       pagesRead += chunks.pagesRead();
       pageCount = Math.max(pageCount, chunks.pageCount());
       rowsKept += kept;
@@ -46,7 +48,11 @@ final class RowGroupWork {
       // Two parts both read the page in which they meet.
       long read =
           wasSplit ? Math.min(pagesRead, Math.max(1, pageCount - pagesRuledOut)) : pagesRead;
-      tally.countDecoded(morsel.work(), read, pageCount, pagesRuledOut, rowsKept);
+      tally.countPages(read, pageCount, pagesRuledOut);
+      tally.rowsKept += rowsKept;
+    }
+    if (wasRead) {
+      tally.countRead(morsel.work(), rowsKept > 0);
     }
     done.run();
   }

@@ -15,18 +15,19 @@ final class ScanCounts {
   long rowsScanned;
   long rowsKept;
 
-  /** Counts a row group whose readers have been closed. */
-  void countDecoded(FileWork file, long read, long pageCount, long pagesRuledOut, long kept) {
+  /** Counts the pages of a row group whose readers have been closed. */
+  void countPages(long read, long pageCount, long pagesRuledOut) {
     long seen = read == 0 ? pagesRuledOut : Math.max(pageCount, read + pagesRuledOut);
-    rowsKept += kept;
     pagesSeen += seen;
     pagesRead += read;
     removed.remove(Funnel.LATE_DECODING, new Amount(0, 0, seen - read - pagesRuledOut, 0));
-    if (read > 0) {
-      rowGroupsRead++;
-      filesRead += file.markRead() ? 1 : 0;
-      filesMatched += kept > 0 && file.markMatched() ? 1 : 0;
-    }
+  }
+
+  /** Counts a row group of which some values were read. */
+  void countRead(FileWork file, boolean hasMatched) {
+    rowGroupsRead++;
+    filesRead += file.markRead() ? 1 : 0;
+    filesMatched += hasMatched && file.markMatched() ? 1 : 0;
   }
 
   /** Counts the data left unread by a scan that ended early. */

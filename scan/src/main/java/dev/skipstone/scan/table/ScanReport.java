@@ -12,6 +12,7 @@ import java.util.Map;
  * @param removed what each stage ruled out, in order: the {@link SkippingStage}s, then the other
  *     savings that {@link Funnel} names. Within a file, bytes are those of the columns in use
  * @param read the files, row groups and data pages that were decoded, and the bytes fetched
+ * @param bytesFromCache the bytes of the files that a cache gave in place of a fetch
  * @param advice why much was read and little kept, each with the statement that would help
  */
 public record ScanReport(
@@ -21,6 +22,7 @@ public record ScanReport(
     Amount total,
     Map<String, Amount> removed,
     Amount read,
+    long bytesFromCache,
     long rowsScanned,
     long rowsKept,
     long planningNanos,

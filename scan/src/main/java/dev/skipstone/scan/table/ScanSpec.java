@@ -3,6 +3,7 @@ package dev.skipstone.scan.table;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.value.StoredField;
+import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.settings.SkippingStage;
 import dev.skipstone.planner.ScanOrder;
 import dev.skipstone.planner.predicate.Predicate;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyTests the parts of the filter that an operator above will repeat
  */
 record ScanSpec(
+    String table,
     List<ColumnPath> outputs,
     List<StoredField> partitionColumns,
     Set<Predicate> keyTests,
@@ -23,6 +25,10 @@ record ScanSpec(
     @Nullable ScanOrder order,
     boolean splitsRowGroups,
     Context context) {
+  boolean usesCache() {
+    return context.settings().get(Settings.CACHE_SIZE) > 0;
+  }
+
   boolean skips(SkippingStage stage) {
     return context.settings().skips(stage);
   }

@@ -4,7 +4,6 @@ import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.ErrorCode;
-import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.planner.table.DataFile;
 import dev.skipstone.scan.table.RowGroupQueue.Task;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ final class ScanWorker implements BatchReader {
   private final SpareRows spare;
   private final ScanSpec spec;
   private final ScanCounts tally;
-  private final ReadBuffers buffers = new ReadBuffers();
+  private final ScanBuffers buffers = new ScanBuffers();
   private final WindowReader windows;
   private @Nullable OpenFile open;
   private @Nullable RowGroupScan current;
@@ -66,7 +65,7 @@ final class ScanWorker implements BatchReader {
   private boolean takeRowGroup() throws InterruptedException {
     spare.addDonor();
     isDonor = true;
-    Task task = queue.take(planned -> open(planned.file()).morsels(planned, spec, tally));
+    Task task = queue.take(planned -> open(planned.file()).morsels(planned, tally));
     if (task == null
         || !spec.splitsRowGroups()
         || task.morsel().bytesInUse() < 2 * RowGroupScan.LEAST_PART_BYTES) {
@@ -103,7 +102,7 @@ final class ScanWorker implements BatchReader {
   private OpenFile open(DataFile file) {
     if (open == null || open.file() != file) {
       closeFile();
-      open = OpenFile.of(file, spec, buffers);
+      open = new OpenFile(file, spec, buffers);
     }
     return open;
   }

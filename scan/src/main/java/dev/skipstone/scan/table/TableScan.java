@@ -70,6 +70,7 @@ public final class TableScan implements BatchSource {
         plan.total().plus(new Amount(0, tally.rowGroupsSeen, tally.pagesSeen, 0)),
         removed.stages(),
         new Amount(tally.filesRead, tally.rowGroupsRead, tally.pagesRead, context.io().bytesRead()),
+        context.io().bytesFromCache(),
         tally.rowsScanned,
         tally.rowsKept,
         plan.planningNanos(),
@@ -110,6 +111,7 @@ public final class TableScan implements BatchSource {
       Snapshot table = request.table();
       ScanSpec spec =
           new ScanSpec(
+              table.location(),
               request.outputPaths(),
               table.partitionColumns(),
               plan.keyTests(),

@@ -99,8 +99,7 @@ final class WindowReader {
       widest = Math.max(widest, bytes);
       total += bytes;
     }
-    return Math.max(
-        1, Math.min(mostRows, WINDOW_BYTES / Math.max(widest, total / MOST_FULL_COLUMNS)));
+    return Math.min(mostRows, Batch.rowsOf(Math.max(widest, total / MOST_FULL_COLUMNS)));
   }
 
   /** What is left of the current run. */
@@ -124,9 +123,11 @@ final class WindowReader {
     }
     base = rows.start(rows.rangeFrom(nextRow));
     base = Math.max(base, nextRow);
-    Batch passing = readWindow();
+    // Windows end where the cache's blocks do.
+    long end = (base & -windowRows) + windowRows;
+    Batch passing = readWindow(end);
     if (passing != null) {
-      nextRow = base + windowRows;
+      nextRow = end;
       return passing;
     }
     // Readers only go forward, so new ones try again with fewer rows.
@@ -137,8 +138,8 @@ final class WindowReader {
   }
 
   /** Null if the values are too long for one window. */
-  private @Nullable Batch readWindow() {
-    survivors.start(rows, base, base + windowRows, deleted);
+  private @Nullable Batch readWindow(long end) {
+    survivors.start(rows, base, end, deleted);
     for (int i = 0; i < steps.size() && survivors.count() > 0; i++) {
       Step step = steps.get(i);
       Batch inputs = batchOf(step.inputs());

@@ -40,6 +40,10 @@ public final class BloomFilter {
     return filter;
   }
 
+  public long retainedBytes() {
+    return 32 + (long) Integer.BYTES * words.length;
+  }
+
   /** The bit set as it is stored after its header. */
   public byte[] toBytes() {
     ByteBuffer bits =

@@ -87,6 +87,16 @@ public final class ChunkReader implements ColumnReader {
     }
   }
 
+  @Override
+  public RowRanges pageAround(long row) {
+    start();
+    RowRanges common = RowRanges.ALL;
+    for (LeafReader leaf : leaves) {
+      common = common.intersect(leaf.pageAround(row));
+    }
+    return common;
+  }
+
   private Part start() {
     if (closed) {
       throw new IllegalStateException("The reader is closed, and its buffers belong to another.");

@@ -3,6 +3,7 @@ package dev.skipstone.io.parquet.column;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.Vector;
+import dev.skipstone.core.zone.RowRanges;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes chosen rows of one column chunk, front to back, skipping whatever lies between. */
@@ -27,6 +28,14 @@ public interface ColumnReader extends AutoCloseable {
    */
   default @Nullable Vector readWithin(long mostBytes, long base, int[] positions, int count) {
     return read(base, positions, count);
+  }
+
+  /**
+   * The rows that reading one row would decompress along with it, as far as that is known. The row
+   * follows those of the last call, and so must the rows that are read next.
+   */
+  default RowRanges pageAround(long row) {
+    return RowRanges.of(row, row + 1);
   }
 
   /** The data pages decoded so far. */

@@ -3,6 +3,7 @@ package dev.skipstone.io.parquet.column;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.decode.HybridDecoder;
+import dev.skipstone.io.parquet.decode.MalformedException;
 import dev.skipstone.io.parquet.decode.NullSlots;
 import dev.skipstone.io.parquet.schema.Conversion;
 import dev.skipstone.io.parquet.schema.LeafColumn;
@@ -16,6 +17,7 @@ final class FlatLeafReader extends LeafReader {
 
   private long pageFirstRow;
   private long pageEndRow;
+  private @Nullable StoredPage unopened;
 
   /** Whether the page has no null, so that a row's index is its value's. */
   private boolean dense;
@@ -43,12 +45,9 @@ final class FlatLeafReader extends LeafReader {
   @Override
   void collect(long base, int[] positions, int count) {
     for (int from = 0, to; from < count; from = to) {
-      StoredPage next = null;
-      if (base + positions[from] >= pageEndRow) {
-        next = pages.seek(base + positions[from]);
-        pageFirstRow = pages.firstRow();
-        pageEndRow = pages.endRow();
-      }
+      seek(base + positions[from]);
+      StoredPage next = unopened;
+      unopened = null;
       to = count;
       if (base + positions[count - 1] >= pageEndRow) {
         int found = Arrays.binarySearch(positions, from, count, (int) (pageEndRow - base));
@@ -73,6 +72,24 @@ final class FlatLeafReader extends LeafReader {
     }
     if (levelCount > 0) {
       defineUpTo(count, count);
+    }
+  }
+
+  @Override
+  RowRanges pageAround(long row) {
+    try {
+      seek(row);
+    } catch (MalformedException e) {
+      throw pages.damaged(e);
+    }
+    return RowRanges.of(pageFirstRow, pageEndRow);
+  }
+
+  private void seek(long row) {
+    if (row >= pageEndRow) {
+      unopened = pages.seek(row);
+      pageFirstRow = pages.firstRow();
+      pageEndRow = pages.endRow();
     }
   }
 

@@ -109,6 +109,11 @@ abstract sealed class LeafReader permits FlatLeafReader, RepeatedLeafReader {
   /** Takes the values and null slots of at least one row, opening pages as needed. */
   abstract void collect(long base, int[] positions, int count);
 
+  /** As {@link ColumnReader#pageAround}. */
+  RowRanges pageAround(long row) {
+    return RowRanges.of(row, row + 1);
+  }
+
   int pagesRead() {
     return pagesRead;
   }

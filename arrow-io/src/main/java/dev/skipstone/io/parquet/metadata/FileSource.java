@@ -95,6 +95,23 @@ public final class FileSource implements AutoCloseable {
     return isRemote;
   }
 
+  public Object cacheScope() {
+    return cacheScope;
+  }
+
+  /**
+   * The file as it is now, for whoever would use what was read of it earlier in place of reading
+   * it. A local one is looked at, since a table's log does not show an overwrite.
+   */
+  public FileInfo current() {
+    FileInfo seen = requireNonNull(footer.seen);
+    FileInfo found = isRemote || tail.length > 0 ? seen : Storage.of(context).find(info.path());
+    if (!seen.equals(found)) {
+      confirm();
+    }
+    return found == null ? seen : found;
+  }
+
   /**
    * Metadata of this file from the cache. The key must change with {@link #footer}, as a chunk
    * does.

@@ -1,0 +1,135 @@
+package dev.skipstone.scan.cache;
+
+import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.value.ColumnPath;
+import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.zone.RowRanges;
+import dev.skipstone.io.parquet.ParquetColumn;
+import dev.skipstone.io.parquet.ParquetFile;
+import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.type.DataType;
+import dev.skipstone.scan.block.BlockBuffers;
+import dev.skipstone.scan.block.BlockEncoder;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One column of one row group, as one worker sees it through the cache. */
+public final class CachedColumn {
+  final ParquetColumn stored;
+  final int rowGroup;
+  final long firstRow;
+  final long endRow;
+  final DataType type;
+  final BlockBuffers buffers;
+  final Context context;
+
+  private final ColumnCache cache;
+  private final ChunkKey key;
+  private final ParquetFile file;
+  private final String table;
+  private final double storedBytesPerRow;
+
+  /** The last other statement that used the chunk, or 0. */
+  private final long previousUse;
+
+  /** Held strongly, so that what a read was planned around stays. */
+  CachedChunk chunk;
+
+  /** The {@code table} is only for listings. {@code buffers} are the worker's. */
+  public CachedColumn(
+      String table,
+      ParquetFile file,
+      ColumnPath path,
+      ParquetColumn stored,
+      int rowGroup,
+      BlockBuffers buffers,
+      Context context) {
+    this.table = table;
+    this.file = file;
+    this.stored = stored;
+    this.rowGroup = rowGroup;
+    this.firstRow = file.firstRow(rowGroup);
+    this.endRow = file.firstRow(rowGroup + 1);
+    this.storedBytesPerRow = (double) stored.storedBytes(rowGroup) / (double) (endRow - firstRow);
+    this.type = path.type();
+    this.buffers = buffers.of(path);
+    this.context = context;
+    this.cache = ColumnCache.of(context);
+    this.key = new ChunkKey(file.identity(), path, rowGroup);
+    this.chunk = cache.find(key, context.number());
+    long previous = cache.recent.note(key, context.number());
+    this.previousUse = context.warmsCache() ? context.number() : previous;
+  }
+
+  /** As {@link ParquetColumn#reader}. */
+  public CachingReader reader(RowRanges rows) {
+    return new CachingReader(this, rows);
+  }
+
+  /** Those of the rows that must come from the file. */
+  public RowRanges missing(RowRanges rows) {
+    return chunk.blocks.length == 0 ? rows : rows.intersect(chunk.rows().complement());
+  }
+
+  /** Every value that the chunk can hold, if the cache knows that. */
+  public @Nullable FlatVector dictionary() {
+    return chunk.dictionaries.isEmpty() || !stored.isDictionaryEncoded(rowGroup)
+        ? null
+        : BlockEncoder.entriesOf(chunk.dictionaries.get(0), buffers);
+  }
+
+  /** Whether reading the chunk again is likely, or would cost a round trip. */
+  boolean isInDemand() {
+    return previousUse > 0 || file.isRemote();
+  }
+
+  /** Whether there may be room for so many more of its rows, which spares encoding them in vain. */
+  boolean hasRoomFor(long rows) {
+    return cache.makeRoom(storedBytes(rows), limit(), previousUse);
+  }
+
+  /** The share of the chunk's bytes in the file that so many rows take. */
+  long storedBytes(long rows) {
+    return Math.round(storedBytesPerRow * (double) rows);
+  }
+
+  /** Adds to the chunk, here and in the cache, and returns false if the cache has no room. */
+  boolean add(UnaryOperator<CachedChunk> change) {
+    CachedChunk before = chunk;
+    chunk = change.apply(before);
+    return charge(change, 0, Math.max(0, chunk.retainedBytes - before.retainedBytes));
+  }
+
+  /** Counts bytes that a block has come to hold, and returns false if the cache has no room. */
+  boolean addBytes(long bytes) {
+    return charge(UnaryOperator.identity(), bytes, bytes);
+  }
+
+  private boolean charge(UnaryOperator<CachedChunk> change, long besides, long bytes) {
+    boolean hasRoom = cache.reserve(bytes, limit(), previousUse);
+    if (hasRoom) {
+      CacheEntry entry =
+          cache.entryFor(key, name(), file.path(), storedBytesPerRow, context.number());
+      cache.change(entry, change, besides, bytes);
+    }
+    return hasRoom;
+  }
+
+  /** Counts rows that came from the cache, and rows that did not. */
+  void count(long hits, long misses) {
+    context.io().countBytesFromCache(storedBytes(hits));
+    ColumnUse use = cache.useOf(name());
+    if (use != null) {
+      use.hits.add(hits);
+      use.misses.add(misses);
+    }
+  }
+
+  private ColumnUse.Name name() {
+    return new ColumnUse.Name(table, key.column(), file.cacheScope());
+  }
+
+  private long limit() {
+    return Math.min(context.settings().get(Settings.CACHE_SIZE), context.memory().spareForCache());
+  }
+}

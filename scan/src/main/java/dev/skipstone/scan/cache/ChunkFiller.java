@@ -1,0 +1,215 @@
+package dev.skipstone.scan.cache;
+
+import dev.skipstone.core.vector.Batch;
+import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.vector.Vector;
+import dev.skipstone.core.zone.RowRanges;
+import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.parquet.column.ColumnReader;
+import dev.skipstone.scan.block.Block;
+import dev.skipstone.scan.block.BlockEncoder;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what the cache lacks of a chunk from the file, and decides what of it to keep. */
+final class ChunkFiller implements AutoCloseable {
+  /** A read of at least this share of a block's rows is a scan, and not a search for a needle. */
+  private static final int DENSE_RATIO = 16;
+
+  /** Some writers make pages of millions of rows. */
+  private static final int MOST_BLOCKS_AROUND = 16;
+
+  /** Blocks are joined by copying, so only small ones are. */
+  private static final int MOST_JOINED_BYTES = 1 << 20;
+
+  private final CachedColumn column;
+  private final RowRanges planned;
+
+  /** Blocks start at multiples of this, as a scan's windows do, unless only a part was at hand. */
+  private final int blockRows;
+
+  private @Nullable ColumnReader reader;
+  private @Nullable BlockEncoder encoder;
+  private boolean isFilling = true;
+
+  /** The reader cannot go back before this row. */
+  private long nextRow;
+
+  private long rowsDecoded;
+  private int earlierPages;
+
+  ChunkFiller(CachedColumn column, RowRanges rows) {
+    this.column = column;
+    this.planned = column.missing(rows);
+    long rowBytes = column.stored.plainBytes(column.rowGroup) / (column.endRow - column.firstRow);
+    this.blockRows = Batch.rowsOf(rowBytes);
+  }
+
+  private ColumnReader reader() {
+    if (reader == null) {
+      reader = column.stored.reader(column.rowGroup, planned);
+    }
+    return reader;
+  }
+
+  /** The file's dictionary, unless the rows can be had without the file. */
+  @Nullable FlatVector dictionary() {
+    FlatVector dictionary = planned.isEmpty() ? null : reader().dictionary();
+    if (dictionary != null && mayFill(dictionary.size()) && BlockEncoder.canEncode(dictionary)) {
+      try {
+        encoder().keep(dictionary);
+        isFilling = column.add(chunk -> chunk.with(encoder().dictionaries()));
+      } catch (SkipstoneException heapIsFull) {
+        isFilling = false;
+      }
+    }
+    return dictionary;
+  }
+
+  /** As {@link ColumnReader#readWithin}. A stretch of rows without gaps is kept. */
+  @Nullable Vector read(long mostBytes, long base, int[] positions, int count) {
+    long start = base + positions[0];
+    nextRow = base + positions[count - 1] + 1;
+    rowsDecoded += count;
+    Vector values = reader().readWithin(mostBytes, base, positions, count);
+    if (values != null && nextRow - start == count && isDense(start, count) && mayFill(count)) {
+      keep(start, values);
+    }
+    return values;
+  }
+
+  /**
+   * Decodes and keeps more than the {@code count} rows that are wanted from {@code start} up to
+   * {@code end}, where that pays: the whole block for a scan, and for a needle the page that holds
+   * it, if the chunk is in demand. Returns whether the row {@code start} now has a block.
+   */
+  boolean fillAround(long start, long end, int count, long gapStart, long gapEnd) {
+    boolean isDense = isDense(start, count);
+    if ((!isDense && !column.isInDemand()) || !mayFill(blockRows)) {
+      return false;
+    }
+    long from = Math.max(gapStart, nextRow);
+    long to = gapEnd;
+    try {
+      long reach = isDense ? 0 : (long) MOST_BLOCKS_AROUND * blockRows;
+      RowRanges atHand = isDense ? planned : reader().pageAround(start);
+      int range = atHand.rangeFrom(start);
+      if (range == atHand.rangeCount() || atHand.start(range) > start) {
+        return false;
+      }
+      from = Math.max(Math.max(from, atHand.start(range)), blockStart(start) - reach);
+      to = Math.min(Math.min(to, atHand.end(range)), blockStart(start) + blockRows + reach);
+      if (to - from <= count && from == start && (to == end || !isDense)) {
+        return false;
+      }
+      while (from < to && isFilling) {
+        from += fill(from, (int) (Math.min(to, blockStart(from) + blockRows) - from));
+      }
+    } catch (SkipstoneException e) {
+      // The fault may lie in rows that nobody asked for. If not, reading those will meet it again.
+      isFilling = false;
+    }
+    if (!isFilling) {
+      restart();
+    }
+    int index = column.chunk.indexFrom(start);
+    return index < column.chunk.blocks.length && column.chunk.blocks[index].start <= start;
+  }
+
+  private int fill(long start, int count) {
+    nextRow = start + count;
+    rowsDecoded += count;
+    Vector values = reader().readWithin(2L * Batch.MAX_BYTES, start, Batch.everyRow(count), count);
+    if (values == null) {
+      isFilling = false;
+    } else {
+      keep(start, values);
+    }
+    return count;
+  }
+
+  private void keep(long start, Vector values) {
+    try {
+      isFilling = BlockEncoder.canEncode(values) && add(placed(start, encoder().encode(values)));
+    } catch (SkipstoneException heapIsFull) {
+      isFilling = false;
+    }
+  }
+
+  private boolean add(PlacedBlock block) {
+    int next = column.chunk.indexFrom(block.start);
+    PlacedBlock[] blocks = column.chunk.blocks;
+    PlacedBlock withEarlier = next > 0 ? join(blocks[next - 1], block, block) : block;
+    PlacedBlock whole =
+        next < blocks.length ? join(withEarlier, blocks[next], withEarlier) : withEarlier;
+    return column.add(chunk -> chunk.with(encoder().dictionaries()).with(whole));
+  }
+
+  /** Pages end within blocks, and a read across two blocks has to copy. */
+  private PlacedBlock join(PlacedBlock first, PlacedBlock second, PlacedBlock otherwise) {
+    boolean areHalves =
+        first.end == second.start
+            && blockStart(first.start) == blockStart(second.end - 1)
+            && first.retainedBytes() + second.retainedBytes() <= MOST_JOINED_BYTES;
+    Block both = areHalves ? encoder().join(first.block, second.block, column.type) : null;
+    return both == null ? otherwise : placed(first.start, both);
+  }
+
+  private PlacedBlock placed(long start, Block block) {
+    return new PlacedBlock(start, block, column.context.number());
+  }
+
+  private long blockStart(long row) {
+    return row & -blockRows;
+  }
+
+  private boolean isDense(long start, int count) {
+    long first = blockStart(start);
+    long rows = Math.min(column.endRow, first + blockRows) - Math.max(column.firstRow, first);
+    return (long) count * DENSE_RATIO >= rows;
+  }
+
+  private boolean mayFill(long rows) {
+    isFilling = isFilling && column.hasRoomFor(Math.min(rows, column.endRow - column.firstRow));
+    return isFilling;
+  }
+
+  private BlockEncoder encoder() {
+    if (encoder == null) {
+      encoder =
+          new BlockEncoder(
+              new BlockEncoder.Source(
+                  column.endRow - column.firstRow,
+                  column.stored.storedBytes(column.rowGroup),
+                  column.stored.plainBytes(column.rowGroup)),
+              column.chunk.dictionaries,
+              column.buffers);
+    }
+    return encoder;
+  }
+
+  /** A fill that broke off may have passed rows that are still wanted. */
+  private void restart() {
+    earlierPages = pagesRead();
+    close();
+    reader = null;
+  }
+
+  long rowsDecoded() {
+    return rowsDecoded;
+  }
+
+  int pagesRead() {
+    return earlierPages + (reader == null ? 0 : reader.pagesRead());
+  }
+
+  int pageCount() {
+    return reader == null && planned.isEmpty() ? 0 : reader().pageCount();
+  }
+
+  @Override
+  public void close() {
+    if (reader != null) {
+      reader.close();
+    }
+  }
+}
