@@ -8,7 +8,7 @@ SqlNode wholeExpression() : { SqlNode e; }
     e = expr() <EOF> { return e; }
 }
 
-SqlStatement statement(Tokens source) : { SqlStatement s; String name; Target table; }
+SqlStatement statement(Tokens source) : { SqlStatement s; String name; Target table; SqlStatement.Query query; }
 {
     (
         ${w("EXPLAIN")} s = explain(source)
@@ -23,6 +23,8 @@ SqlStatement statement(Tokens source) : { SqlStatement s; String name; Target ta
     |   ( ${w("DESCRIBE")} | ${w("DESC")} ) s = describe(source)
     |   ${w("REFRESH")} indexesOn() table = target() { s = new SqlStatement.RefreshIndexes(table); }
     |   ${w("OPTIMIZE")} s = optimize(source)
+    |   ${w("CACHE")} query = queryOrTable(source) { s = new SqlStatement.Cache(query); }
+    |   ${w("CLEAR CACHE")} { s = new SqlStatement.ClearCache(); }
     |   ${w("ATTACH")} s = attach()
     |   ${w("DETACH")} [ ${w("DATABASE")} ] name = name() { s = new SqlStatement.Detach(name); }
     |   LOOKAHEAD({isOtherStatement(getToken(1))}) <IDENTIFIER>
@@ -257,6 +259,7 @@ SqlStatement show(Tokens source) :
 {
     indexesOn() table = target()
     { return new SqlStatement.Inspect(SqlStatement.Aspect.INDEXES, table, Long.MAX_VALUE); }
+|   ${w("CACHE")} { return new SqlStatement.ShowCache(); }
 |   (
         [ <ALL> ] ( ${w("TABLES")} | ${w("VIEWS")} ) { listing = SqlStatement.Listing.TABLES; }
     |   ( ${w("DATABASES")} | ${w("SCHEMAS")} ) { listing = SqlStatement.Listing.DATABASES; }

@@ -43,6 +43,11 @@ public final class Summary {
     return report.read();
   }
 
+  /** The bytes of their files that a cache gave, in memory or on disk, and that were not read. */
+  public long bytesFromCache() {
+    return report.bytesFromCache();
+  }
+
   /** Why much was read and little kept, each with the statement that would help. */
   public List<String> advice() {
     return report.advice();

@@ -146,7 +146,7 @@ public final class TableLoader {
           LoadedFiles theirs = new LoadedFiles(List.of(marker), location);
           return group.stream().anyMatch(entry -> theirs.statusOf(entry) != Status.NEW);
         };
-    try (Execution scan = Execution.start(rows, context)) {
+    try (Execution scan = Execution.start(rows, context.withoutCache())) {
       return writer.load(
           rows.outputs().stream().map(Expr.Column::field).toList(),
           scan.source(),

@@ -26,7 +26,7 @@ public class StageBenchmark extends SuiteBenchmark {
     EventQuery query =
         switch (stage) {
           case PARTITIONS -> EventQuery.ONE_DAY;
-          case FILE_STATISTICS, ROW_GROUPS, PAGES -> EventQuery.TWO_MINUTES;
+          case FILE_STATISTICS, ROW_GROUPS, PAGES, CACHE -> EventQuery.TWO_MINUTES;
           case INDEXES -> EventQuery.INDEXED_FILE_HASH;
           case BLOOMS -> EventQuery.ONE_EVENT_ID;
           case DICTIONARIES -> EventQuery.COMMAND_LINE_TEXT;

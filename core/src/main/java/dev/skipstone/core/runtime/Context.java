@@ -111,6 +111,11 @@ public final class Context {
     run.grants.put(location.endsWith("/") ? location : location + "/", grant);
   }
 
+  /** By location. */
+  public Map<String, Grant> grants() {
+    return Map.copyOf(run.grants);
+  }
+
   /** The grant for the nearest location around a path, or null if there is none. */
   public @Nullable Grant grantFor(String path) {
     String nearest = "";
@@ -125,6 +130,11 @@ public final class Context {
   /** The same statement, with some settings replaced. */
   public Context with(Map<String, String> changes) {
     return new Context(settings.with(changes), memory, io, run, trial);
+  }
+
+  /** The same statement, for reads that are not worth keeping. */
+  public Context withoutCache() {
+    return with(Map.of(Settings.CACHE_SIZE.name(), "0"));
   }
 
   public static Context withDefaults() {

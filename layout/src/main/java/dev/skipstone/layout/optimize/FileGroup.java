@@ -89,7 +89,8 @@ public record FileGroup(Snapshot table, List<@Nullable Object> partition, List<I
             table.properties(),
             this);
     return Execution.start(
-        new Plan.Scan(part, paths, Expr.Literal.TRUE, List.copyOf(paths.keySet())), context);
+        new Plan.Scan(part, paths, Expr.Literal.TRUE, List.copyOf(paths.keySet())),
+        context.withoutCache());
   }
 
   /** The columns that the files hold. */

@@ -3,7 +3,6 @@ package dev.skipstone.scan.table;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.BatchSource;
-import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.planner.prune.Amount;
 import dev.skipstone.planner.prune.ScanPlan;
@@ -24,7 +23,7 @@ public final class PlanScan implements BatchSource {
 
   PlanScan(ScanPlan plan, Context context) {
     // The heap is that of another engine, which budgets it in its own way.
-    this.context = context.with(Map.of(Settings.CACHE_SIZE.name(), "0")).forPart();
+    this.context = context.withoutCache().forPart();
     this.running =
         new ParallelScan(
             new ScanSpec(

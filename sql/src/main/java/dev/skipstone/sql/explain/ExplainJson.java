@@ -24,6 +24,7 @@ public final class ExplainJson {
           .put("row_groups_read", read.rowGroups())
           .put("pages_read", read.pages())
           .put("bytes_read", read.bytes())
+          .put("bytes_from_cache", summary.bytesFromCache())
           .put("requests", summary.requests())
           .put("rows", summary.rows())
           .put("time_ms", summary.time().toNanos() / 1e6);
@@ -45,7 +46,9 @@ public final class ExplainJson {
     report.removed().forEach((stage, amount) -> amount(amount, removed.putObject(stage)));
     if (ran) {
       amount(report.read(), json.putObject("read"));
-      json.put("rows_scanned", report.rowsScanned()).put("rows_kept", report.rowsKept());
+      json.put("bytes_from_cache", report.bytesFromCache())
+          .put("rows_scanned", report.rowsScanned())
+          .put("rows_kept", report.rowsKept());
     }
   }
 

@@ -57,9 +57,13 @@ public final class ExplainText {
             });
     String planning = "planned in " + Quantities.time(Duration.ofNanos(report.planningNanos()));
     if (ran) {
-      long unneeded = Explanation.remaining(report).bytes() - report.read().bytes();
+      long unneeded =
+          Explanation.remaining(report).bytes() - report.read().bytes() - report.bytesFromCache();
       if (unneeded > 0) { // Other columns, and metadata that was cached or of no use.
         row("- not needed", "", "", "", Quantities.bytes(unneeded));
+      }
+      if (report.bytesFromCache() > 0) {
+        row("- from the cache", "", "", "", Quantities.bytes(report.bytesFromCache()));
       }
       amount("= read", report.read());
       lines.add(

@@ -16,6 +16,10 @@ public record RunReport(long rows, Duration time, List<ScanReport> scans, long r
     return sum(ScanReport::read);
   }
 
+  public long bytesFromCache() {
+    return scans.stream().mapToLong(ScanReport::bytesFromCache).sum();
+  }
+
   public List<String> advice() {
     return scans.stream().flatMap(scan -> scan.advice().stream()).distinct().toList();
   }
@@ -35,7 +39,9 @@ public record RunReport(long rows, Duration time, List<ScanReport> scans, long r
               + Quantities.count(total().files(), "file")
               + " ("
               + Quantities.share(read().bytes(), total().bytes())
-              + ")";
+              + (bytesFromCache() == 0
+                  ? ")"
+                  : ", and " + Quantities.bytes(bytesFromCache()) + " from the cache)");
     }
     return requests == 0 ? line : line + ", " + Quantities.count(requests, "request");
   }

@@ -149,6 +149,15 @@ public sealed interface SqlStatement {
   record Attach(String address, String name, Map<String, List<String>> options)
       implements SqlStatement {}
 
+  /** {@code CACHE query} or {@code CACHE TABLE t}. */
+  record Cache(Query query) implements Reading {}
+
+  /** {@code SHOW CACHE}. */
+  record ShowCache() implements Reading {}
+
+  /** {@code CLEAR CACHE}. */
+  record ClearCache() implements SqlStatement {}
+
   /** {@code DETACH name}. */
   record Detach(String name) implements SqlStatement {}
 }

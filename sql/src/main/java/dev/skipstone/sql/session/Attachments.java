@@ -1,15 +1,18 @@
 package dev.skipstone.sql.session;
 
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.runtime.Grant;
 import dev.skipstone.core.text.Spelling;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.planner.catalog.ExternalCatalog;
 import dev.skipstone.sql.bind.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -24,6 +27,7 @@ public final class Attachments {
 
   private static final class Attached {
     final ExternalCatalog catalog;
+    final Map<String, Grant> lent = new ConcurrentHashMap<>();
     volatile @Nullable Listing listing;
 
     Attached(ExternalCatalog catalog) {
@@ -53,6 +57,13 @@ public final class Attachments {
     }
   }
 
+  /** The access that the catalogs have lent so far, by location. */
+  public Map<String, Grant> grants() {
+    Map<String, Grant> all = new HashMap<>();
+    byAlias.values().forEach(attached -> all.putAll(attached.lent));
+    return all;
+  }
+
   /** Whether the name starts with an alias. */
   boolean covers(List<String> name) {
     return name.size() > 1 && byAlias.containsKey(name.get(0));
@@ -62,6 +73,9 @@ public final class Attachments {
     Attached attached = name.size() > 1 ? byAlias.get(name.get(0)) : null;
     ExternalCatalog.Found found =
         attached == null ? null : attached.catalog.find(name.subList(1, name.size()), context);
+    if (attached != null) {
+      attached.lent.putAll(context.grants());
+    }
     if (found instanceof ExternalCatalog.Pointer pointer) {
       return new Names.Table(pointer.table());
     }

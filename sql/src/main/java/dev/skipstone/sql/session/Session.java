@@ -41,6 +41,11 @@ public final class Session {
     return catalog;
   }
 
+  /** Whether it may empty what other connections of its runtime have cached. */
+  public boolean speaksForRuntime() {
+    return !isFork && !isConfined(settings);
+  }
+
   /** Changes a setting as SQL may; without a value, to what the connection was opened with. */
   public synchronized void assign(String name, @Nullable String value) {
     Setting<?> setting = Settings.named(name);
@@ -56,6 +61,7 @@ public final class Session {
           setting.name());
     }
     if (exceedsAllowance(Settings.MEMORY_LIMIT, changed)
+        || exceedsAllowance(Settings.CACHE_SIZE, changed)
         || exceedsAllowance(Settings.THREADS, changed)) {
       throw ErrorCode.ACCESS_DENIED.error(
           "Cannot raise %s above %s, which this connection was given. Ask whoever runs it for more.",

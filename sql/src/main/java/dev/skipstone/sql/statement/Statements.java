@@ -1,5 +1,6 @@
 package dev.skipstone.sql.statement;
 
+import dev.skipstone.io.settings.Settings;
 import dev.skipstone.sql.parse.SqlStatement;
 
 /**
@@ -21,6 +22,9 @@ public final class Statements {
     }
     if (statement instanceof SqlStatement.Assign assign) {
       request.session().assign(assign.name(), assign.value());
+      if (assign.name().equalsIgnoreCase(Settings.CACHE_SIZE.name())) {
+        CacheStatements.resize(request);
+      }
       return Outcome.done();
     }
     if (statement instanceof SqlStatement.CreateView view) {
@@ -52,6 +56,15 @@ public final class Statements {
     }
     if (statement instanceof SqlStatement.Show show) {
       return Show.run(show, request);
+    }
+    if (statement instanceof SqlStatement.Cache cache) {
+      return CacheStatements.warm(cache, request);
+    }
+    if (statement instanceof SqlStatement.ShowCache) {
+      return CacheStatements.show(request);
+    }
+    if (statement instanceof SqlStatement.ClearCache) {
+      return CacheStatements.clear(request);
     }
     if (statement instanceof SqlStatement.Describe describe) {
       Outcome paths = DescribePaths.run(describe, request);
