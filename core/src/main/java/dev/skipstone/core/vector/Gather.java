@@ -69,6 +69,10 @@ public final class Gather {
     }
   }
 
+  public static void pick(long[] source, int[] rows, int count, long[] into) {
+    LongBuilder.pick(source, rows, 0, count, into, 0);
+  }
+
   /** Copies the first ints to longs, from {@code at} on. */
   public static void widen(int[] source, int count, long[] into, int at) {
     for (int i = 0; i < count; i++) {

@@ -60,6 +60,18 @@ final class KeyDigit {
     return column.flat() == dictionary;
   }
 
+  /** As {@link #append}, for the only digit, of integers without nulls. */
+  boolean write(long[] values, int count, int[] numbers) {
+    long first = least;
+    long bits = 0;
+    for (int row = 0; row < count; row++) {
+      long digit = values[row] - first;
+      bits |= digit;
+      numbers[row] = (int) digit;
+    }
+    return bits >= 0 && bits < span;
+  }
+
   /** Appends this digit to each row's number. Returns false if the column does not fit. */
   boolean append(Vector column, int count, long[] numbers) {
     if (column instanceof DictionaryVector encoded) {

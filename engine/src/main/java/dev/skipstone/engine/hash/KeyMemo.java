@@ -3,6 +3,7 @@ package dev.skipstone.engine.hash;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchGather;
 import dev.skipstone.core.vector.DictionaryVector;
+import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.RowFlags;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.io.type.DataType;
@@ -140,6 +141,12 @@ final class KeyMemo {
     if (numbers.length < count) {
       numbers = new long[Batch.capacityFor(count)];
       positions = new int[numbers.length];
+    }
+    if (digits.length == 1
+        && !hashes
+        && rows.column(0) instanceof LongVector longs
+        && !longs.mayHaveNulls()) {
+      return digits[0].write(longs.values(), count, positions) ? positions : null;
     }
     Arrays.fill(numbers, 0, count, 0);
     for (int i = 0; i < digits.length; i++) {

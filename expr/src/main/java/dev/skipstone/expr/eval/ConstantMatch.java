@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  * the operand is.
  */
 final class ConstantMatch implements ExprNode {
-  /** Sets the flag of each of the first {@code size} rows, null or not, to whether it passes. */
+  /**
+   * Sets the flag of each of the first {@code size} rows, null or not, to whether it passes. The
+   * flags are those of a {@link RowFlags}.
+   */
   interface Loop {
     void test(FlatVector values, int size, byte[] flags);
   }

@@ -1,5 +1,6 @@
 package dev.skipstone.expr.eval;
 
+import dev.skipstone.core.memory.LittleEndian;
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.Order;
 import dev.skipstone.core.vector.BytesVector;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class SetLoops {
   private static final int MOST_RANGES = 6;
   private static final int MOST_STRINGS_IN_TURN = 4;
+
+  private static final long ONES = 0x0101010101010101L;
 
   private SetLoops() {}
 
@@ -108,6 +111,9 @@ final class SetLoops {
     int ranges = (set.edgeCount() + 1) / 2;
     long[] lows = new long[ranges];
     long[] highs = new long[ranges];
+    if (ranges == 0) {
+      return (keys, size, flags) -> Arrays.fill(flags, 0, size, (byte) (set.isAll() ? 1 : 0));
+    }
     int flips = set.isInside(0) ? 1 : 0;
     for (int i = 0; i < ranges; i++) {
       long low = key(set.edge(2 * i));
@@ -121,33 +127,37 @@ final class SetLoops {
       highs[i] = (wide ? low : past) - 1;
       flips ^= wide ? 0 : 1;
     }
-    int flip = flips;
-    if (ranges == 1) {
-      return (keys, size, flags) -> inRange(keys, size, lows[0], highs[0], flip, flags);
-    }
+    long flip = flips * ONES;
     Buffers buffers = new Buffers();
     return (keys, size, flags) -> {
-      long[] signs = buffers.longs(size);
-      Arrays.fill(signs, 0, size, -flip);
-      for (int range = 0; range < ranges; range++) {
+      long[] signs = buffers.longs(size + Long.BYTES);
+      markOutside(keys, size, lows[0], highs[0], signs);
+      for (int range = 1; range < ranges; range++) {
         flipOutside(keys, size, lows[range], highs[range], signs);
       }
-      for (int i = 0; i < size; i++) {
-        flags[i] = (byte) (signs[i] >>> 63);
-      }
+      toFlags(signs, size, flip, flags);
     };
   }
 
-  /** No branch, so the speed does not depend on how many rows pass. */
-  private static void inRange(long[] keys, int size, long low, long high, int flip, byte[] flags) {
+  /** Writes 1 or 0. With no branch and no narrowing, the JIT vectorises it. */
+  private static void markOutside(long[] keys, int size, long low, long high, long[] signs) {
     for (int i = 0; i < size; i++) {
-      flags[i] = (byte) ((int) (((keys[i] - low) | (high - keys[i])) >>> 63) ^ flip);
+      signs[i] = ((keys[i] - low) | (high - keys[i])) >>> 63;
     }
   }
 
   private static void flipOutside(long[] keys, int size, long low, long high, long[] signs) {
     for (int i = 0; i < size; i++) {
-      signs[i] ^= (keys[i] - low) | (high - keys[i]);
+      signs[i] ^= ((keys[i] - low) | (high - keys[i])) >>> 63;
+    }
+  }
+
+  /** Eight at a time. Both arrays go on past the last row. */
+  private static void toFlags(long[] bits, int size, long flip, byte[] flags) {
+    for (int i = 0; i < size; i += Long.BYTES) {
+      long low = (bits[i] | bits[i + 1] << 8) | (bits[i + 2] << 16 | bits[i + 3] << 24);
+      long high = (bits[i + 4] | bits[i + 5] << 8) | (bits[i + 6] << 16 | bits[i + 7] << 24);
+      LittleEndian.putLong(flags, i, (low | high << 32) ^ flip);
     }
   }
 

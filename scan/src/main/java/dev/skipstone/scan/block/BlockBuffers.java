@@ -32,8 +32,7 @@ public final class BlockBuffers implements AutoCloseable {
     RUNS,
     IDS,
     STARTS,
-    ENDS,
-    ROWS
+    ENDS
   }
 
   public BlockBuffers() {

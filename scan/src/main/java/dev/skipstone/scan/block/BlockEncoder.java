@@ -160,9 +160,9 @@ public final class BlockEncoder {
       return false;
     }
     int size = entries.size() - (entries.isNull(entries.size() - 1) ? 1 : 0);
-    long[] range = PackedInts.rangeOf(longs.values(), size);
-    int bits = PackedInts.bitsFor(range[1] - range[0]);
-    return bits <= 1.25 * PackedInts.bitsFor(size) + (double) bits * size / (double) source.rows();
+    long[] range = PackedLongs.rangeOf(longs.values(), size);
+    int bits = Packed.bitsFor(range[1] - range[0]);
+    return bits <= 1.25 * Packed.bitsFor(size) + (double) bits * size / (double) source.rows();
   }
 
   private LongVector lookUp(DictionaryVector encoded, int size) {

@@ -118,7 +118,7 @@ public final class BlockStatistics {
     int distinct = slots.length;
     long possible = values instanceof DictionaryVector ? flat.size() : Long.MAX_VALUE;
     if (block instanceof IntegerBlock integers) {
-      distinct = Math.min(distinct, integers.values.mostDistinct());
+      distinct = Math.min(distinct, integers.mostDistinct());
       possible = integers.values.max - integers.values.min;
     }
     // A filter takes a byte for each value, and says little if most possible values are there.

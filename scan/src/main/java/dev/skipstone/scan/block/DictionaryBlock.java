@@ -2,7 +2,6 @@ package dev.skipstone.scan.block;
 
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.FlatVector;
-import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.scan.block.BlockBuffers.Use;
 import java.util.Arrays;
@@ -17,9 +16,7 @@ final class DictionaryBlock extends Block {
 
   DictionaryBlock(int[] ids, int size, Block dictionary, BlockBuffers buffers) {
     super(size);
-    long[] wide = buffers.longs(size);
-    Gather.widen(ids, size, wide, 0);
-    this.ids = new PackedInts(wide, size);
+    this.ids = PackedInts.of(ids, size, buffers);
     this.dictionary = dictionary;
   }
 

@@ -12,7 +12,7 @@ final class DoubleBlock extends Block {
   private static final double FLOAT_BITS = -1;
   private static final double DOUBLE_BITS = 0;
 
-  private final PackedInts codes;
+  private final PackedLongs codes;
   private final NullBits nulls;
 
   /** A power of ten, {@link #FLOAT_BITS} or {@link #DOUBLE_BITS}. */
@@ -33,7 +33,7 @@ final class DoubleBlock extends Block {
     }
     divisor =
         power <= LARGEST_DIVISOR ? power : toFloats(bits, size, encoded) ? FLOAT_BITS : DOUBLE_BITS;
-    codes = new PackedInts(divisor == DOUBLE_BITS ? bits : encoded, size);
+    codes = PackedLongs.of(divisor == DOUBLE_BITS ? bits : encoded, size, buffers);
   }
 
   private static void toBits(double[] values, int size, long[] bits) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Integers, dates, times and decimals. */
 final class IntegerBlock extends Block {
-  final PackedInts values;
+  final PackedLongs values;
   final NullBits nulls;
 
   /** What the values stand for, if they are those of a wide type. */
@@ -24,7 +24,12 @@ final class IntegerBlock extends Block {
       System.arraycopy(source.values(), 0, slots, 0, size);
       nulls.cover(slots);
     }
-    values = new PackedInts(slots, size);
+    values = PackedLongs.of(slots, size, buffers);
+  }
+
+  /** No fewer than the distinct values. */
+  int mostDistinct() {
+    return (int) Math.min(values.codeCount, 1L << Math.min(Integer.SIZE, values.width));
   }
 
   @Override

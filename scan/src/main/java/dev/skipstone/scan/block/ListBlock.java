@@ -13,12 +13,12 @@ final class ListBlock extends Block {
 
   ListBlock(ListVector source, int size, Block elements, BlockBuffers buffers) {
     super(size);
-    long[] each = buffers.longs(size);
+    int[] each = buffers.ints(Use.ENDS, size);
     for (int row = 0; row < size; row++) {
       each[row] = source.offsets()[row + 1] - source.offsets()[row];
     }
     this.nulls = NullBits.of(source, size);
-    this.lengths = new PackedInts(each, size);
+    this.lengths = PackedInts.of(each, size, buffers);
     this.elements = elements;
   }
 

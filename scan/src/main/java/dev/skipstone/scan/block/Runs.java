@@ -7,32 +7,28 @@ import org.jspecify.annotations.Nullable;
 final class Runs {
   private Runs() {}
 
+  /** Gives a bit for each of up to 64 rows: whether it starts a run. */
+  interface Changes {
+    long between(int from, int to);
+  }
+
   /** The starts, if storing each run once at this width saves a third; else null. */
-  static long @Nullable [] ifFew(long[] values, int size, int width) {
+  static long @Nullable [] ifFew(int size, int width, Changes changes) {
+    if (width <= 1) {
+      return null;
+    }
     long[] starts = new long[(size + Long.SIZE - 1) / Long.SIZE];
     long runs = 0;
     for (int word = 0; word < starts.length; word++) {
-      int from = word * Long.SIZE;
-      int to = Math.min(size, from + Long.SIZE);
-      starts[word] = changes(values, from, to);
+      int to = Math.min(size, (word + 1) * Long.SIZE);
+      starts[word] = changes.between(word * Long.SIZE, to);
       runs += Long.bitCount(starts[word]);
       // A few words tell, so values without runs cost almost nothing here.
-      if ((word >= 3 || to == size) && 3 * (runs * width + to) > 2L * to * width) {
+      if ((word >= 1 || to == size) && 3 * (runs * width + to) > 2L * to * width) {
         return null;
       }
     }
     return starts;
-  }
-
-  private static long changes(long[] values, int from, int to) {
-    long bits = 0;
-    long previous = from == 0 ? ~values[0] : values[from - 1];
-    for (int i = from; i < to; i++) {
-      long difference = values[i] ^ previous;
-      bits |= ((difference | -difference) >>> 63) << i;
-      previous = values[i];
-    }
-    return bits;
   }
 
   static int count(long[] bits) {
@@ -41,17 +37,6 @@ final class Runs {
       count += Long.bitCount(word);
     }
     return count;
-  }
-
-  /** The value of each run. */
-  static long[] firsts(long[] values, long[] starts, int count) {
-    long[] firsts = new long[count];
-    for (int word = 0, run = 0; word < starts.length; word++) {
-      for (long bits = starts[word]; bits != 0; bits &= bits - 1) {
-        firsts[run++] = values[word * Long.SIZE + Long.numberOfTrailingZeros(bits)];
-      }
-    }
-    return firsts;
   }
 
   /** The number of the run that holds each of the rows. */

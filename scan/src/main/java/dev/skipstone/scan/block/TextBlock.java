@@ -31,14 +31,14 @@ final class TextBlock extends Block {
   TextBlock(BytesVector source, int size, LongUnaryOperator allowance, BlockBuffers buffers) {
     super(size);
     nulls = NullBits.of(source, size);
-    long[] each = buffers.longs(size);
+    int[] each = buffers.ints(Use.ENDS, size);
     int total = measure(source, size, 0, each);
     long allowed = allowance.applyAsLong(total);
     byte[] common = total > allowed ? commonPrefix(source, size) : new byte[0];
     int rest = total - common.length * (size - nulls.count);
     prefix = rest <= allowed ? common : new byte[0];
     total = prefix.length > 0 ? measure(source, size, prefix.length, each) : total;
-    lengths = new PackedInts(each, size);
+    lengths = PackedInts.of(each, size, buffers);
     if (total <= allowed) {
       Heap.requireRoom(total, "cached text");
       data = new byte[total + PADDING];
@@ -52,7 +52,7 @@ final class TextBlock extends Block {
     }
   }
 
-  private static int measure(BytesVector source, int size, int skipped, long[] lengths) {
+  private static int measure(BytesVector source, int size, int skipped, int[] lengths) {
     int[] starts = source.starts();
     int[] ends = source.ends();
     boolean[] nulls = source.nulls();
@@ -85,11 +85,11 @@ final class TextBlock extends Block {
   }
 
   /** Copies so many of the last bytes of each value. */
-  private static void copyEnds(BytesVector source, int size, long[] lengths, byte[] into) {
+  private static void copyEnds(BytesVector source, int size, int[] lengths, byte[] into) {
     byte[] data = source.data();
     int[] ends = source.ends();
     for (int row = 0, at = 0; row < size; row++) {
-      int length = (int) lengths[row];
+      int length = lengths[row];
       System.arraycopy(data, ends[row] - length, into, at, length);
       at += length;
     }

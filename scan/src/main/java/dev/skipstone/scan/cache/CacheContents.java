@@ -68,7 +68,7 @@ public final class CacheContents {
     for (CacheEntry entry : cache.entries()) {
       if (everything || isVisible(entry.use)) {
         cache.drop(entry);
-        cache.recent.forget(entry.key);
+        cache.recent.forget(entry.key.hashCode());
       }
     }
     if (everything) {

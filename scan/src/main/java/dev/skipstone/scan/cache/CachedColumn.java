@@ -57,7 +57,7 @@ public final class CachedColumn {
     this.cache = ColumnCache.of(context);
     this.key = new ChunkKey(file.identity(), path, rowGroup);
     this.chunk = cache.find(key, context.number());
-    long previous = cache.recent.note(key, context.number());
+    long previous = cache.recent.note(key.hashCode(), context.number());
     this.previousUse = context.warmsCache() ? context.number() : previous;
   }
 
@@ -78,9 +78,22 @@ public final class CachedColumn {
         : BlockEncoder.entriesOf(chunk.dictionaries.get(0), buffers);
   }
 
-  /** Whether reading the chunk again is likely, or would cost a round trip. */
-  boolean isInDemand() {
-    return previousUse > 0 || file.isRemote();
+  /** Whether what is read is kept at once: on request, or because it costs a round trip. */
+  boolean isWantedAtOnce() {
+    return context.warmsCache() || file.isRemote();
+  }
+
+  boolean wasUsedBefore() {
+    return previousUse > 0;
+  }
+
+  /**
+   * Notes a use of the page that starts at a row, and returns whether another statement had one.
+   */
+  boolean notePage(long pageStart) {
+    return cache.recent.note(
+            31 * key.hashCode() + Long.hashCode(pageStart + 1) * 0x9E3779B1, context.number())
+        > 0;
   }
 
   /** Whether there may be room for so many more of its rows, which spares encoding them in vain. */

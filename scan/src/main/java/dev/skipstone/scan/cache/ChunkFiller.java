@@ -80,11 +80,12 @@ final class ChunkFiller implements AutoCloseable {
   /**
    * Decodes and keeps more than the {@code count} rows that are wanted from {@code start} up to
    * {@code end}, where that pays: the whole block for a scan, and for a needle the page that holds
-   * it, if the chunk is in demand. Returns whether the row {@code start} now has a block.
+   * it, if an earlier statement needed that page too. Returns whether the row {@code start} now has
+   * a block.
    */
   boolean fillAround(long start, long end, int count, long gapStart, long gapEnd) {
     boolean isDense = isDense(start, count);
-    if ((!isDense && !column.isInDemand()) || !mayFill(blockRows)) {
+    if (!mayFill(blockRows)) {
       return false;
     }
     long from = Math.max(gapStart, nextRow);
@@ -93,7 +94,9 @@ final class ChunkFiller implements AutoCloseable {
       long reach = isDense ? 0 : (long) MOST_BLOCKS_AROUND * blockRows;
       RowRanges atHand = isDense ? planned : reader().pageAround(start);
       int range = atHand.rangeFrom(start);
-      if (range == atHand.rangeCount() || atHand.start(range) > start) {
+      if (range == atHand.rangeCount()
+          || atHand.start(range) > start
+          || !(isDense || column.isWantedAtOnce() || column.notePage(atHand.start(range)))) {
         return false;
       }
       from = Math.max(Math.max(from, atHand.start(range)), blockStart(start) - reach);

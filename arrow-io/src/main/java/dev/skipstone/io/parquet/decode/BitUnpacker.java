@@ -6,7 +6,7 @@ import dev.skipstone.core.memory.LittleEndian;
  * Unpacks integers of up to 32 bits, stored lowest bit first. Whole words are loaded, so the array
  * must go on for {@link PageBuffer#PADDING} bytes past the last value.
  */
-public final class BitUnpacker {
+final class BitUnpacker {
   private BitUnpacker() {}
 
   static int get(byte[] data, int offset, int width, int index) {
@@ -20,7 +20,7 @@ public final class BitUnpacker {
    * Values {@code first..first + count} of those that start at {@code offset}. Returns whether all
    * are below the bound.
    */
-  public static boolean unpack(
+  static boolean unpack(
       byte[] data, int offset, int width, int bound, int first, int count, int[] out, int at) {
     int most = (int) Math.min(bound - 1L, (1L << width) - 1);
     int head = Math.min(count, -first & 7);
