@@ -145,6 +145,18 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <groupId>com.googlecode.fmpp-maven-plugin</groupId>
+          <artifactId>fmpp-maven-plugin</artifactId>
+          <version>1.0</version>
+          <dependencies>
+            <dependency>
+              <groupId>net.sourceforge.fmpp</groupId>
+              <artifactId>fmpp</artifactId>
+              <version>0.9.16</version>
+            </dependency>
+          </dependencies>
+        </plugin>
+        <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
         </plugin>

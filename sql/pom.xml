@@ -193,14 +193,6 @@
       <plugin>
         <groupId>com.googlecode.fmpp-maven-plugin</groupId>
         <artifactId>fmpp-maven-plugin</artifactId>
-        <version>1.0</version>
-        <dependencies>
-          <dependency>
-            <groupId>net.sourceforge.fmpp</groupId>
-            <artifactId>fmpp</artifactId>
-            <version>0.9.16</version>
-          </dependency>
-        </dependencies>
         <executions>
           <execution>
             <phase>generate-sources</phase>

@@ -27,6 +27,9 @@ public final class BlockEncoder {
   /** Text may take this many times what the file takes for it. */
   private static final double MOST_TEXT_RATIO = 2.9;
 
+  /** And integers this many, where they have the choice of keeping their dictionary. */
+  private static final double MOST_NUMBER_RATIO = 1.3;
+
   /** Integers are quicker to use as they are than through a dictionary that is larger than this. */
   private static final int SMALL_DICTIONARY = 2048;
 
@@ -161,8 +164,11 @@ public final class BlockEncoder {
     }
     int size = entries.size() - (entries.isNull(entries.size() - 1) ? 1 : 0);
     long[] range = PackedLongs.rangeOf(longs.values(), size);
-    int bits = Packed.bitsFor(range[1] - range[0]);
-    return bits <= 1.25 * Packed.bitsFor(size) + (double) bits * size / (double) source.rows();
+    double bits =
+        (double) Long.SIZE / (double) (Long.SIZE / Packed.bitsFor((range[1] - range[0]) | 1));
+    return bits * (double) source.rows()
+            <= Byte.SIZE * MOST_NUMBER_RATIO * (double) source.storedBytes()
+        || bits <= Packed.bitsFor(size) + 1;
   }
 
   private LongVector lookUp(DictionaryVector encoded, int size) {

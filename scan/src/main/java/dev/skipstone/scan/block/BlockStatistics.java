@@ -21,8 +21,6 @@ public final class BlockStatistics {
   /** Longer strings are cut, as bounds. */
   private static final int BOUND_BYTES = 40;
 
-  private static final double FALSE_POSITIVES = 0.04;
-
   private BlockStatistics() {}
 
   /**
@@ -123,11 +121,11 @@ public final class BlockStatistics {
     }
     // A filter takes a byte for each value, and says little if most possible values are there.
     if (!(flat instanceof LongVector || flat instanceof BytesVector)
-        || 3L * distinct > block.retainedBytes()
+        || 5L * distinct > block.retainedBytes()
         || Long.compareUnsigned(possible, 2L * distinct) < 0) {
       return null;
     }
-    BloomFilter filter = BloomFilter.sizedFor(distinct, FALSE_POSITIVES);
+    BloomFilter filter = BloomFilter.ofSize(distinct);
     for (int slot : slots) {
       filter.add(
           flat instanceof BytesVector text

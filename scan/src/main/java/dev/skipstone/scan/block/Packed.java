@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A word holds one code from each of several equal stretches: with three to a word, the first
  * third lies in the low bits of all words, and so on. One shift then serves a whole stretch, in a
- * loop that the JIT turns into vector instructions. It does that only within one element type, so
- * there is a subclass for longs and one for ints.
+ * loop that the JIT turns into vector instructions. It does that only within one element type, so a
+ * template gives one subclass for longs and one for ints, which must not be negative.
  */
 abstract sealed class Packed permits PackedLongs, PackedInts {
   /** Picking a code costs about as much as unpacking this many. */

@@ -39,6 +39,9 @@ public final class BlockEvidence {
         leaf -> {
           if (leaf instanceof Predicate.ColumnTest test && BoundsEvidence.reads(test)) {
             CachedColumn column = source.apply(test.column());
+            if (column != null) {
+              column.isTested = true;
+            }
             if (column != null && column.chunk.blocks.length > 0) {
               columns.put(test.column(), column);
               zones.put(test.column(), zonesOf(column));

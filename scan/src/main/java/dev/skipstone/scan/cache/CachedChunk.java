@@ -43,6 +43,11 @@ final class CachedChunk {
     return low;
   }
 
+  boolean holds(long row) {
+    int index = indexFrom(row);
+    return index < blocks.length && blocks[index].start <= row;
+  }
+
   RowRanges rows() {
     RowRanges.Builder rows = new RowRanges.Builder();
     for (PlacedBlock block : blocks) {

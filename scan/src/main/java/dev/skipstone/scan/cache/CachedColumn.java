@@ -32,6 +32,9 @@ public final class CachedColumn {
   /** The last other statement that used the chunk, or 0. */
   private final long previousUse;
 
+  /** Whether the filter has a test of it that bounds can judge. */
+  boolean isTested;
+
   /** Held strongly, so that what a read was planned around stays. */
   CachedChunk chunk;
 

@@ -29,7 +29,8 @@ final class ChunkFiller implements AutoCloseable {
 
   private @Nullable ColumnReader reader;
   private @Nullable BlockEncoder encoder;
-  private boolean isFilling = true;
+  private boolean isJudged;
+  private boolean isFilling;
 
   /** The reader cannot go back before this row. */
   private long nextRow;
@@ -85,7 +86,7 @@ final class ChunkFiller implements AutoCloseable {
    */
   boolean fillAround(long start, long end, int count, long gapStart, long gapEnd) {
     boolean isDense = isDense(start, count);
-    if (!mayFill(blockRows)) {
+    if (isDense && !mayFill(blockRows)) {
       return false;
     }
     long from = Math.max(gapStart, nextRow);
@@ -96,7 +97,7 @@ final class ChunkFiller implements AutoCloseable {
       int range = atHand.rangeFrom(start);
       if (range == atHand.rangeCount()
           || atHand.start(range) > start
-          || !(isDense || column.isWantedAtOnce() || column.notePage(atHand.start(range)))) {
+          || !(isDense || isWorthKeeping(atHand.start(range)))) {
         return false;
       }
       from = Math.max(Math.max(from, atHand.start(range)), blockStart(start) - reach);
@@ -107,15 +108,18 @@ final class ChunkFiller implements AutoCloseable {
       while (from < to && isFilling) {
         from += fill(from, (int) (Math.min(to, blockStart(from) + blockRows) - from));
       }
+      if (!column.chunk.holds(nextRow - 1)) {
+        restart();
+      }
     } catch (SkipstoneException e) {
       // The fault may lie in rows that nobody asked for. If not, reading those will meet it again.
-      isFilling = false;
-    }
-    if (!isFilling) {
       restart();
     }
-    int index = column.chunk.indexFrom(start);
-    return index < column.chunk.blocks.length && column.chunk.blocks[index].start <= start;
+    return column.chunk.holds(start);
+  }
+
+  private boolean isWorthKeeping(long pageStart) {
+    return (column.isWantedAtOnce() || column.notePage(pageStart)) && mayFill(blockRows);
   }
 
   private int fill(long start, int count) {
@@ -172,6 +176,10 @@ final class ChunkFiller implements AutoCloseable {
   }
 
   private boolean mayFill(long rows) {
+    if (!isJudged) {
+      isJudged = true;
+      isFilling = Admission.admits(column, planned.rowCount());
+    }
     isFilling = isFilling && column.hasRoomFor(Math.min(rows, column.endRow - column.firstRow));
     return isFilling;
   }
@@ -192,6 +200,8 @@ final class ChunkFiller implements AutoCloseable {
 
   /** A fill that broke off may have passed rows that are still wanted. */
   private void restart() {
+    isJudged = true;
+    isFilling = false;
     earlierPages = pagesRead();
     close();
     reader = null;

@@ -33,6 +33,11 @@ public final class BloomFilter {
         Integer.highestOneBit(least - 1) << 1); // Other readers want a power of two.
   }
 
+  /** An empty filter of about so many bytes, for one that no other reader will see. */
+  public static BloomFilter ofSize(int bytes) {
+    return new BloomFilter((bytes / BLOCK_BYTES + 1) * BLOCK_BYTES);
+  }
+
   /** The filter with this stored bit set, which is a whole number of blocks. */
   public static BloomFilter fromBytes(byte[] bits) {
     BloomFilter filter = new BloomFilter(bits.length);

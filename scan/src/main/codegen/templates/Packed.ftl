@@ -1,29 +1,37 @@
+<#-- One class for each element type, since the JIT vectorises no loop that mixes them. -->
+<@pp.dropOutputFile />
+<#list [
+  ["PackedInts", "int", "Integer", "", "ints(BlockBuffers.Use.CODES, "],
+  ["PackedLongs", "long", "Long", "L", "longs("]
+] as variant>
+<#assign name = variant[0] type = variant[1] box = variant[2] suffix = variant[3] buffer = variant[4]>
+<@pp.changeOutputFile name="dev/skipstone/scan/block/${name}.java" />
 package dev.skipstone.scan.block;
 
 import dev.skipstone.core.vector.Gather;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Packed longs. */
-final class PackedLongs extends Packed {
-  final long min;
-  final long max;
-  private final long[] words;
+/** Packed ${type}s. Generated from Packed.ftl. */
+final class ${name} extends Packed {
+  final ${type} min;
+  final ${type} max;
+  private final ${type}[] words;
 
-  private PackedLongs(
-      long[] values,
+  private ${name}(
+      ${type}[] values,
       int size,
-      long min,
-      long max,
+      ${type} min,
+      ${type} max,
       int width,
       long @Nullable [] runStarts,
       BlockBuffers buffers) {
-    super(size, width, Long.SIZE, runStarts);
+    super(size, width, ${box}.SIZE, runStarts);
     this.min = min;
     this.max = max;
-    this.words = new long[wordCount];
-    long[] codes = runStarts == null ? values : firsts(values, runStarts, new long[codeCount]);
-    long[] part = buffers.of(Packed.class).longs(wordCount);
+    this.words = new ${type}[wordCount];
+    ${type}[] codes = runStarts == null ? values : firsts(values, runStarts, new ${type}[codeCount]);
+    ${type}[] part = buffers.of(Packed.class).${buffer}wordCount);
     for (int stretch = 0; width > 0 && stretch * wordCount < codeCount; stretch++) {
       System.arraycopy(codes, stretch * wordCount, part, 0, lengthOf(stretch));
       insert(part, lengthOf(stretch), min, stretch * width, words);
@@ -31,27 +39,27 @@ final class PackedLongs extends Packed {
   }
 
   /** Packs the first values, and leaves them as they are. */
-  static PackedLongs of(long[] values, int size, BlockBuffers buffers) {
-    long[] range = rangeOf(values, size);
+  static ${name} of(${type}[] values, int size, BlockBuffers buffers) {
+    ${type}[] range = rangeOf(values, size);
     int width = bitsFor(range[1] - range[0]);
     long[] runStarts = Runs.ifFew(size, width, (from, to) -> changes(values, from, to));
-    return new PackedLongs(values, size, range[0], range[1], width, runStarts, buffers);
+    return new ${name}(values, size, range[0], range[1], width, runStarts, buffers);
   }
 
   /** The least and the greatest of the first values. */
-  static long[] rangeOf(long[] values, int size) {
-    long min = size == 0 ? 0 : values[0];
-    long max = min;
+  static ${type}[] rangeOf(${type}[] values, int size) {
+    ${type} min = size == 0 ? 0 : values[0];
+    ${type} max = min;
     for (int i = 0; i < size; i++) {
       if (values[i] < min || values[i] > max) {
         min = Math.min(min, values[i]);
         max = Math.max(max, values[i]);
       }
     }
-    return new long[] {min, max};
+    return new ${type}[] {min, max};
   }
 
-  private static long changes(long[] values, int from, int to) {
+  private static long changes(${type}[] values, int from, int to) {
     long bits = from == 0 ? 1 : 0;
     for (int i = Math.max(1, from); i < to; i++) {
       long difference = values[i] ^ values[i - 1];
@@ -60,7 +68,7 @@ final class PackedLongs extends Packed {
     return bits;
   }
 
-  private static long[] firsts(long[] values, long[] starts, long[] into) {
+  private static ${type}[] firsts(${type}[] values, long[] starts, ${type}[] into) {
     for (int word = 0, run = 0; word < starts.length; word++) {
       for (long bits = starts[word]; bits != 0; bits &= bits - 1) {
         into[run++] = values[word * Long.SIZE + Long.numberOfTrailingZeros(bits)];
@@ -69,18 +77,18 @@ final class PackedLongs extends Packed {
     return into;
   }
 
-  private static void insert(long[] values, int count, long min, int shift, long[] words) {
+  private static void insert(${type}[] values, int count, ${type} min, int shift, ${type}[] words) {
     for (int i = 0; i < count; i++) {
       words[i] |= (values[i] - min) << shift;
     }
   }
 
   long retainedBytes() {
-    return retainedBytes(Long.BYTES);
+    return retainedBytes(${box}.BYTES);
   }
 
   /** The first {@code count} of {@code rows}, which ascend. */
-  void read(int[] rows, int count, long[] into, BlockBuffers buffers) {
+  void read(int[] rows, int count, ${type}[] into, BlockBuffers buffers) {
     if (width == 0) {
       Arrays.fill(into, 0, count, min);
     } else if (runStarts == null && count == size) {
@@ -88,35 +96,36 @@ final class PackedLongs extends Packed {
     } else if (isBestPicked(count)) {
       pick(codesOf(rows, count, buffers), count, into);
     } else {
-      long[] all = buffers.of(Packed.class).longs(codeCount);
+      ${type}[] all = buffers.of(Packed.class).${buffer}codeCount);
       unpack(all);
       Gather.pick(all, codesOf(rows, count, buffers), count, into);
     }
   }
 
   /** Loops are vectorised only where their arrays share an index, so each stretch is then moved. */
-  private void unpack(long[] into) {
+  private void unpack(${type}[] into) {
     for (int stretch = stretchOf(codeCount - 1); stretch >= 0; stretch--) {
       extract(words, stretch * width, mask(), min, into);
       System.arraycopy(into, 0, into, stretch * wordCount, stretch == 0 ? 0 : lengthOf(stretch));
     }
   }
 
-  private static void extract(long[] words, int shift, long mask, long min, long[] into) {
+  private static void extract(${type}[] words, int shift, ${type} mask, ${type} min, ${type}[] into) {
     for (int i = 0; i < words.length; i++) {
       into[i] = min + ((words[i] >>> shift) & mask);
     }
   }
 
-  private void pick(int[] codes, int count, long[] into) {
-    long mask = mask();
+  private void pick(int[] codes, int count, ${type}[] into) {
+    ${type} mask = mask();
     for (int i = 0; i < count; i++) {
       int stretch = stretchOf(codes[i]);
       into[i] = min + ((words[codes[i] - stretch * wordCount] >>> (stretch * width)) & mask);
     }
   }
 
-  private long mask() {
-    return -1L >>> -width;
+  private ${type} mask() {
+    return -1${suffix} >>> -width;
   }
 }
+</#list>
