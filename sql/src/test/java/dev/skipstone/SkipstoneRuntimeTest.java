@@ -61,6 +61,8 @@ class SkipstoneRuntimeTest {
             SkipstoneRuntime.builder().cacheBytes(0).memoryBytes(2 << 20).build();
         Skipstone db = Skipstone.open(Map.of(), runtime)) {
       assertThat(sum(db)).isEqualTo(4_999_950_000L);
+      assertThat(runtime.cachedBytes()).isBetween(1L, 2L << 20);
+      db.execute("CLEAR CACHE");
       assertThat(runtime.cachedBytes()).isZero();
       assertThatThrownBy(() -> db.execute("SELECT median(i) FROM range(2000000) r(i)"))
           .hasMessageContaining("of 2 MB");

@@ -73,7 +73,12 @@ public final class DuckDbComparison implements AutoCloseable {
 
   /** Skipstone's rows in comparable form. */
   public List<Object> inSkipstone(String sql) {
-    return skipstone.query(sql).toList().stream().map(row -> comparable(row.values())).toList();
+    return rowsOf(skipstone, sql);
+  }
+
+  /** The same for another connection. */
+  public static List<Object> rowsOf(Skipstone connection, String sql) {
+    return connection.query(sql).toList().stream().map(row -> comparable(row.values())).toList();
   }
 
   /** Asserts the same rows in any order. Doubles are compared to 12 digits. */

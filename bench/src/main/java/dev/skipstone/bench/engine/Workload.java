@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Queries by name over Delta tables, each named as its folder, for both engines to run. */
 public record Workload(List<Path> tables, Map<String, String> queries) {
@@ -23,7 +25,10 @@ public record Workload(List<Path> tables, Map<String, String> queries) {
         String sql = query.getValue();
         // Ties may fall either way, so a difference counts only if the unlimited rows differ too.
         String unlimited = sql.replaceFirst("(?i)\\sLIMIT \\d+\\s*;?\\s*$", "");
-        if (Engine.run(skipstone, sql).differenceFrom(Engine.run(duckDb, sql)).isPresent()) {
+        // The first run reads the files, and the second whatever that has cached.
+        Answer expected = Engine.run(duckDb, sql);
+        if (Engine.run(skipstone, sql).differenceFrom(expected).isPresent()
+            || Engine.run(skipstone, sql).differenceFrom(expected).isPresent()) {
           Engine.run(skipstone, unlimited)
               .sorted()
               .differenceFrom(Engine.run(duckDb, unlimited).sorted())
@@ -45,21 +50,44 @@ public record Workload(List<Path> tables, Map<String, String> queries) {
       throw new IllegalStateException(
           "Skipstone and DuckDB disagree:\n" + String.join("\n", differences));
     }
-    System.out.println("| Query | Skipstone, ms | DuckDB, ms | Lead |\n|---|--:|--:|--:|");
-    double ourLogs = 0;
-    double theirLogs = 0;
-    try (Connection skipstone = connect(Engine.SKIPSTONE);
-        Connection duckDb = connect(Engine.DUCKDB)) {
+    Engine[] engines = Engine.values();
+    Connection[] connections = new Connection[engines.length];
+    double[] logs = new double[engines.length];
+    System.out.println(
+        Stream.of(engines)
+            .map(engine -> engine.label + ", ms")
+            .collect(
+                Collectors.joining(
+                    " | ",
+                    "| Query | ",
+                    " | Lead | Lead without cache |\n|---|" + "--:|".repeat(engines.length + 2))));
+    try {
+      for (Engine engine : engines) {
+        connections[engine.ordinal()] = connect(engine);
+      }
       for (Map.Entry<String, String> query : queries.entrySet()) {
-        double ours = medianMillis(skipstone, query.getValue());
-        double theirs = medianMillis(duckDb, query.getValue());
-        print(query.getKey(), ours, theirs);
-        ourLogs += Math.log(ours);
-        theirLogs += Math.log(theirs);
+        double[] times = new double[engines.length];
+        for (int i = 0; i < engines.length; i++) {
+          times[i] = medianMillis(connections[i], query.getValue());
+          logs[i] += Math.log(times[i]);
+        }
+        print(query.getKey(), times);
+      }
+      print(
+          "Geometric mean",
+          Arrays.stream(logs).map(sum -> Math.exp(sum / queries.size())).toArray());
+      System.out.print("| Data held, MB |");
+      for (Engine engine : engines) {
+        System.out.print(" " + (engine.heldBytes(connections[engine.ordinal()]) >> 20) + " |");
+      }
+      System.out.println(" | |");
+    } finally {
+      for (Connection connection : connections) {
+        if (connection != null) {
+          connection.close();
+        }
       }
     }
-    print(
-        "Geometric mean", Math.exp(ourLogs / queries.size()), Math.exp(theirLogs / queries.size()));
   }
 
   private Connection connect(Engine engine) throws SQLException {
@@ -81,8 +109,17 @@ public record Workload(List<Path> tables, Map<String, String> queries) {
     return times[WARM_UP_RUNS + TIMED_RUNS / 2];
   }
 
-  private static void print(String label, double ours, double theirs) {
+  /** The leads are over DuckDB on the same files. */
+  private static void print(String label, double[] times) {
+    System.out.print("| " + label + " |");
+    for (double time : times) {
+      System.out.printf(Locale.ROOT, " %.0f |", time);
+    }
+    double theirs = times[Engine.DUCKDB.ordinal()];
     System.out.printf(
-        Locale.ROOT, "| %s | %.0f | %.0f | %.2fx |%n", label, ours, theirs, theirs / ours);
+        Locale.ROOT,
+        " %.2fx | %.2fx |%n",
+        theirs / times[Engine.SKIPSTONE.ordinal()],
+        theirs / times[Engine.UNCACHED.ordinal()]);
   }
 }

@@ -74,7 +74,7 @@ public final class LogsComparison {
       CloudTrailFiles.write(raw, events);
     }
     Path out = Files.createTempDirectory(root, "landed");
-    try (Connection ours = Engine.SKIPSTONE.connect();
+    try (Connection ours = Engine.UNCACHED.connect();
         Connection theirs = Engine.DUCKDB.connect()) {
       System.out.printf(
           Locale.ROOT, "| Landing %,d MB of gzip | s | MB |%n|---|--:|--:|%n", megabytes(raw));

@@ -37,11 +37,16 @@ final class SoakClient implements AutoCloseable {
   private static final String HEAVY =
       "SELECT a.hash, count(*) FROM $t a JOIN $t b USING (host) WHERE a.hash < b.hash GROUP BY 1";
 
+  /** Less than the table soon takes, so that blocks are evicted under running statements. */
+  private static final String CACHE_SIZE = "2MB";
+
   private final SoakTable ledger;
   private final LongSupplier committedRows;
-  private final Skipstone db = Skipstone.open();
-  private final Skipstone spilling = Skipstone.open(Map.of("memory_limit", "2MB"));
-  private final Connection jdbc = DriverManager.getConnection("jdbc:skipstone:");
+  private final Skipstone db = Skipstone.open(Map.of("cache_size", CACHE_SIZE));
+  private final Skipstone spilling =
+      Skipstone.open(Map.of("memory_limit", "2MB", "cache_size", CACHE_SIZE));
+  private final Connection jdbc =
+      DriverManager.getConnection("jdbc:skipstone:;cache_size=" + CACHE_SIZE);
 
   SoakClient(SoakTable ledger, LongSupplier committedRows) throws SQLException {
     this.ledger = ledger;
@@ -68,6 +73,9 @@ final class SoakClient implements AutoCloseable {
       case 7, 8 -> requireVersion(arrowScan(), atLeast);
       case 9, 10 -> requireVersion(newest(), atLeast);
       case 11, 12 -> requireVersion(summary(), atLeast);
+      case 13 ->
+          db.execute(
+              random.nextInt(8) == 0 ? "CLEAR CACHE" : ledger.sql("CACHE SELECT hash FROM $t"));
       default ->
           lookUp(
               atLeast

@@ -82,7 +82,7 @@ public class DecoderBenchmark extends SuiteBenchmark {
         "SELECT count(nullif(c, NULL)), min(nullif(c, NULL)), max(nullif(c, NULL)) FROM read_parquet("
             + quoted
             + ")";
-    check(Samples.run(Engine.SKIPSTONE, summary), Samples.run(Engine.DUCKDB, summary));
+    check(Samples.run(Engine.UNCACHED, summary), Samples.run(Engine.DUCKDB, summary));
     check(row(run()), row(rows));
   }
 

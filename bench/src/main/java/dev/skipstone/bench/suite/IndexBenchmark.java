@@ -30,7 +30,7 @@ public class IndexBenchmark extends SuiteBenchmark {
             + ") WHERE token = '"
             + ManyFiles.tokenOf(id)
             + "'";
-    use(Engine.SKIPSTONE.connect());
+    use(Engine.UNCACHED.connect());
     if (variant.equals("unindexed")) {
       ask("SET skipping = 'partitions, file_statistics, row_groups, blooms, dictionaries, pages'");
     }

@@ -39,7 +39,7 @@ public class LayoutBenchmark extends SuiteBenchmark {
 
   @Setup
   public void connect() throws SQLException {
-    use(samples().connect(Engine.SKIPSTONE));
+    use(samples().connect(Engine.UNCACHED));
     Path path =
         samples()
             .generated(

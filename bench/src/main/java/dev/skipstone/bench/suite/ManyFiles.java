@@ -42,7 +42,7 @@ final class ManyFiles {
         path -> {
           write(path, files);
           Samples.run(
-              Engine.SKIPSTONE,
+              Engine.UNCACHED,
               "CREATE BLOOMFILTER INDEX ON " + Samples.quote(path) + " FOR COLUMNS (token)");
         });
   }

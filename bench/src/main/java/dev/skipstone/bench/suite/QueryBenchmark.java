@@ -10,21 +10,12 @@ import org.openjdk.jmh.annotations.Setup;
 /** Whole queries, from their text to the last value read through JDBC. */
 @SuppressWarnings("NullAway.Init") // JMH fills the fields.
 public class QueryBenchmark extends SuiteBenchmark {
-  public enum Contender {
-    SKIPSTONE,
-    SKIPPING_OFF,
-    DUCKDB
-  }
-
   @Param public EventQuery query;
-  @Param public Contender system;
+  @Param public Engine system;
 
   @Setup
   public void connect() throws SQLException {
-    prepare(
-        system == Contender.DUCKDB ? Engine.DUCKDB : Engine.SKIPSTONE,
-        system == Contender.SKIPPING_OFF ? "SET skipping = 'none'" : "",
-        query.sql);
+    prepare(system, "", query.sql);
   }
 
   @Benchmark

@@ -59,7 +59,7 @@ public class ReaderBenchmark extends SuiteBenchmark {
             + span.end
             + "'";
     table = samples().events();
-    use(samples().connect(system == Contender.DUCKDB ? Engine.DUCKDB : Engine.SKIPSTONE));
+    use(samples().connect(system == Contender.DUCKDB ? Engine.DUCKDB : Engine.UNCACHED));
     kernel = new KernelReader();
     snapshot = kernel.load(table.toString());
     check(run(), samples().reference(sql));

@@ -31,13 +31,13 @@ record Samples(Path directory, long rows) {
   /** A connection on which {@code events} names that table. */
   Connection connect(Engine engine) throws SQLException {
     String scan =
-        engine == Engine.SKIPSTONE
+        engine.isSkipstone()
             ? "delta_scan(" + quote(events()) + ")"
             : "read_parquet("
                 + quote(events() + "/day=*/*.parquet")
                 + ", hive_partitioning = true)";
     Connection connection = engine.connect();
-    Engine.run(connection, "CREATE VIEW events AS SELECT * FROM " + scan);
+    engine.name(connection, "events", scan);
     return connection;
   }
 

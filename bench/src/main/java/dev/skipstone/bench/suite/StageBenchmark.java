@@ -33,7 +33,7 @@ public class StageBenchmark extends SuiteBenchmark {
         };
     sql = query.sql;
     prepare(
-        Engine.SKIPSTONE,
+        stage == SkippingStage.CACHE ? Engine.SKIPSTONE : Engine.UNCACHED,
         "SET skipping = '" + (variant.equals("on") ? stage.label() : "none") + "'",
         sql);
   }

@@ -62,11 +62,11 @@ public class TableFormatBenchmark extends SuiteBenchmark {
     Path copy = samples().directory().resolve("events-iceberg-" + rows);
     if (IcebergCopy.write(samples().events(), copy)) {
       Samples.run(
-          Engine.SKIPSTONE,
+          Engine.UNCACHED,
           "CREATE BLOOMFILTER INDEX ON " + Samples.quote(copy) + " FOR COLUMNS (file.sha256)");
     }
     prepare(
-        Engine.SKIPSTONE,
+        Engine.UNCACHED,
         "CREATE VIEW copied AS SELECT * FROM iceberg_scan(" + Samples.quote(copy) + ")",
         query.sql);
     onIceberg = query.sql.replace("FROM events", "FROM copied");

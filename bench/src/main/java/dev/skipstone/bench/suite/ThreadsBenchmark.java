@@ -18,7 +18,7 @@ public class ThreadsBenchmark extends SuiteBenchmark {
 
   @Setup
   public void connect() throws SQLException {
-    prepare(Engine.SKIPSTONE, "SET threads = " + variant.split(" ")[0], query.sql);
+    prepare(Engine.UNCACHED, "SET threads = " + variant.split(" ")[0], query.sql);
   }
 
   @Benchmark

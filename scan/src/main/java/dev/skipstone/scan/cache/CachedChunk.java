@@ -43,6 +43,14 @@ final class CachedChunk {
     return low;
   }
 
+  /** The rows around one that no block holds, up to the blocks on either side. */
+  RowRanges gapAround(long row) {
+    int next = indexFrom(row);
+    return RowRanges.of(
+        next == 0 ? 0 : blocks[next - 1].end,
+        next == blocks.length ? Long.MAX_VALUE : blocks[next].start);
+  }
+
   boolean holds(long row) {
     int index = indexFrom(row);
     return index < blocks.length && blocks[index].start <= row;

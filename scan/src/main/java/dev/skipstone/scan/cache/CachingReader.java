@@ -76,11 +76,9 @@ public final class CachingReader implements ColumnReader {
       return placed.block.read(
           shift(positions, from, to, (int) (base - placed.start)), to - from, column.buffers);
     }
-    long gapStart = next == 0 ? column.firstRow : blocks[next - 1].end;
-    long gapEnd = next == blocks.length ? column.endRow : blocks[next].start;
-    int to = endOf(gapEnd - base, positions, from, count);
-    long end = base + positions[to - 1] + 1;
-    return file.fillAround(row, end, to - from, gapStart, gapEnd)
+    int to =
+        next == blocks.length ? count : endOf(blocks[next].start - base, positions, from, count);
+    return file.fillAround(row, base + positions[to - 1] + 1, to - from)
         ? readPiece(mostBytes, base, positions, from, count)
         : file.read(mostBytes, base, shift(positions, from, to, 0), to - from);
   }

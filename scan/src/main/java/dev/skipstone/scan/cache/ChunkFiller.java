@@ -15,6 +15,8 @@ final class ChunkFiller implements AutoCloseable {
   /** A read of at least this share of a block's rows is a scan, and not a search for a needle. */
   private static final int DENSE_RATIO = 16;
 
+  private static final int MOST_ROWS_TO_EDGE = 8 * DENSE_RATIO;
+
   /** Some writers make pages of millions of rows. */
   private static final int MOST_BLOCKS_AROUND = 16;
 
@@ -84,28 +86,22 @@ final class ChunkFiller implements AutoCloseable {
    * it, if an earlier statement needed that page too. Returns whether the row {@code start} now has
    * a block.
    */
-  boolean fillAround(long start, long end, int count, long gapStart, long gapEnd) {
+  boolean fillAround(long start, long end, int count) {
     boolean isDense = isDense(start, count);
     if (isDense && !mayFill(blockRows)) {
       return false;
     }
-    long from = Math.max(gapStart, nextRow);
-    long to = gapEnd;
     try {
-      long reach = isDense ? 0 : (long) MOST_BLOCKS_AROUND * blockRows;
-      RowRanges atHand = isDense ? planned : reader().pageAround(start);
-      int range = atHand.rangeFrom(start);
-      if (range == atHand.rangeCount()
-          || atHand.start(range) > start
-          || !(isDense || isWorthKeeping(atHand.start(range)))) {
+      RowRanges around =
+          (isDense ? blockAround(start, end) : pageAround(start))
+              .intersect(column.chunk.gapAround(start))
+              .intersect(RowRanges.of(nextRow, column.endRow));
+      int range = around.rangeFrom(start);
+      if (!around.overlaps(start, start + 1)
+          || (around.start(range) == start && around.end(range) == end && end - start == count)) {
         return false;
       }
-      from = Math.max(Math.max(from, atHand.start(range)), blockStart(start) - reach);
-      to = Math.min(Math.min(to, atHand.end(range)), blockStart(start) + blockRows + reach);
-      if (to - from <= count && from == start && (to == end || !isDense)) {
-        return false;
-      }
-      while (from < to && isFilling) {
+      for (long from = around.start(range), to = around.end(range); from < to && isFilling; ) {
         from += fill(from, (int) (Math.min(to, blockStart(from) + blockRows) - from));
       }
       if (!column.chunk.holds(nextRow - 1)) {
@@ -118,8 +114,23 @@ final class ChunkFiller implements AutoCloseable {
     return column.chunk.holds(start);
   }
 
-  private boolean isWorthKeeping(long pageStart) {
-    return (column.isWantedAtOnce() || column.notePage(pageStart)) && mayFill(blockRows);
+  /** A long way to the block's edge may cross pages that the scan does not need. */
+  private RowRanges blockAround(long start, long end) {
+    RowRanges block = missingOfBlock(start);
+    long first = block.start(0);
+    long past = Math.max(end, block.end(0));
+    return planned.intersect(
+        RowRanges.of(
+            start - first <= MOST_ROWS_TO_EDGE ? first : start,
+            past - end <= MOST_ROWS_TO_EDGE ? past : end));
+  }
+
+  private RowRanges pageAround(long row) {
+    RowRanges page = reader().pageAround(row);
+    long reach = (long) MOST_BLOCKS_AROUND * blockRows;
+    return (column.isWantedAtOnce() || column.notePage(page.start(0))) && mayFill(blockRows)
+        ? page.intersect(RowRanges.of(blockStart(row) - reach, blockStart(row) + reach))
+        : RowRanges.NONE;
   }
 
   private int fill(long start, int count) {
@@ -169,10 +180,18 @@ final class ChunkFiller implements AutoCloseable {
     return row & -blockRows;
   }
 
+  private RowRanges missingOfBlock(long row) {
+    long first = blockStart(row);
+    return column
+        .chunk
+        .gapAround(row)
+        .intersect(
+            RowRanges.of(
+                Math.max(column.firstRow, first), Math.min(column.endRow, first + blockRows)));
+  }
+
   private boolean isDense(long start, int count) {
-    long first = blockStart(start);
-    long rows = Math.min(column.endRow, first + blockRows) - Math.max(column.firstRow, first);
-    return (long) count * DENSE_RATIO >= rows;
+    return (long) count * DENSE_RATIO >= missingOfBlock(start).rowCount();
   }
 
   private boolean mayFill(long rows) {

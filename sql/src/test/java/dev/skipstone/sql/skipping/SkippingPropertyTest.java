@@ -3,6 +3,8 @@ package dev.skipstone.sql.skipping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipstone.Result;
+import dev.skipstone.Skipstone;
+import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.sql.DuckDbComparison;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,12 +17,14 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The law: skipping never changes an answer, whatever the table's history and its indexes' state.
+ * The law: neither skipping nor the cache changes an answer, whatever the table's history and its
+ * indexes' state.
  */
 class SkippingPropertyTest {
   private static final List<String> INDEXES =
@@ -33,6 +37,17 @@ class SkippingPropertyTest {
 
   @TempDir Path directory;
   private final Map<String, Long> bytesRemoved = new HashMap<>();
+
+  private final Skipstone plain = Skipstone.open(Map.of("skipping", "none", "cache_size", "0"));
+  private final Skipstone uncached = Skipstone.open(Map.of("cache_size", "0"));
+  private final SkipstoneRuntime apart = SkipstoneRuntime.builder().build();
+  private final Skipstone tiny = Skipstone.open(Map.of("cache_size", "24KB"), apart);
+
+  @AfterEach
+  void close() {
+    List.of(plain, uncached, tiny).forEach(Skipstone::close);
+    apart.close();
+  }
 
   /** {@code -Dseeds=200} runs more. */
   static LongStream seeds() {
@@ -47,7 +62,7 @@ class SkippingPropertyTest {
       RandomTable table = new RandomTable(directory, random);
       IntStream.range(0, 7).forEach(i -> table.append());
       compare(both, table, table.versions().size() - 1, random, 150);
-      assertThat(Stream.of("partitions", "file_statistics", "row_groups", "pages"))
+      assertThat(Stream.of("partitions", "file_statistics", "row_groups", "pages", "cache"))
           .allMatch(stage -> bytesRemoved.get(stage) > 0);
     }
   }
@@ -87,20 +102,22 @@ class SkippingPropertyTest {
     // A remote store has its own way of sharing out and fetching row groups.
     String location = (random.nextInt(3) == 0 ? "distant://host" : "") + directory;
     both.inDuckDb("CREATE OR REPLACE TABLE t AS " + table.versions().get(version));
-    both.skipstone()
-        .execute(
-            "CREATE OR REPLACE VIEW t AS SELECT * FROM delta_scan('%s', version => %d)"
-                .formatted(location, version));
+    for (Skipstone db : List.of(plain, uncached, both.skipstone(), tiny)) {
+      db.execute(
+          "CREATE OR REPLACE VIEW t AS SELECT * FROM delta_scan('%s', version => %d)"
+              .formatted(location, version));
+    }
     RandomQueries queries = new RandomQueries(random);
     for (int i = 0; i < count; i++) {
       boolean hasOracle = i % 10 != 0;
       String sql = hasOracle ? queries.query() : queries.subnetQuery();
-      both.skipstone().set("skipping", "none");
-      List<Object> unskipped = both.inSkipstone(sql);
-      both.skipstone().set("skipping", "all");
-      assertThat(both.inSkipstone(sql))
-          .as("with skipping: %s", sql)
-          .containsExactlyInAnyOrderElementsOf(unskipped);
+      List<Object> unskipped = DuckDbComparison.rowsOf(plain, sql);
+      Map.of("with skipping", uncached, "with a cache", both.skipstone(), "with a tiny cache", tiny)
+          .forEach(
+              (how, db) ->
+                  assertThat(DuckDbComparison.rowsOf(db, sql))
+                      .as("%s: %s", how, sql)
+                      .containsExactlyInAnyOrderElementsOf(unskipped));
       if (hasOracle) {
         assertThat(unskipped)
             .as("against DuckDB: %s", sql)
