@@ -25,10 +25,10 @@ public record Workload(List<Path> tables, Map<String, String> queries) {
         String sql = query.getValue();
         // Ties may fall either way, so a difference counts only if the unlimited rows differ too.
         String unlimited = sql.replaceFirst("(?i)\\sLIMIT \\d+\\s*;?\\s*$", "");
-        // The first run reads the files, and the second whatever that has cached.
         Answer expected = Engine.run(duckDb, sql);
-        if (Engine.run(skipstone, sql).differenceFrom(expected).isPresent()
-            || Engine.run(skipstone, sql).differenceFrom(expected).isPresent()) {
+        // The first run may read the files, and the second what that has cached.
+        List<Answer> answers = List.of(Engine.run(skipstone, sql), Engine.run(skipstone, sql));
+        if (answers.stream().anyMatch(answer -> answer.differenceFrom(expected).isPresent())) {
           Engine.run(skipstone, unlimited)
               .sorted()
               .differenceFrom(Engine.run(duckDb, unlimited).sorted())

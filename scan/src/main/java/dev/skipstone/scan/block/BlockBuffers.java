@@ -65,17 +65,24 @@ public final class BlockBuffers implements AutoCloseable {
   }
 
   long[] longs(int count) {
-    return longs.length >= count
-        ? longs
-        : (longs = Heap.longs(Batch.capacityFor(count), "cached values"));
+    if (longs.length < count) {
+      longs = Heap.longs(Batch.capacityFor(count), "cached values");
+    }
+    return longs;
   }
 
   double[] doubles(int count) {
-    return doubles.length >= count ? doubles : (doubles = new double[Batch.capacityFor(count)]);
+    if (doubles.length < count) {
+      doubles = new double[Batch.capacityFor(count)];
+    }
+    return doubles;
   }
 
   boolean[] nulls(int count) {
-    return nulls.length >= count ? nulls : (nulls = new boolean[Batch.capacityFor(count)]);
+    if (nulls.length < count) {
+      nulls = new boolean[Batch.capacityFor(count)];
+    }
+    return nulls;
   }
 
   byte[] bytes(int count) {

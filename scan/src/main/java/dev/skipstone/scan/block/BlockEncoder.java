@@ -164,8 +164,8 @@ public final class BlockEncoder {
     }
     int size = entries.size() - (entries.isNull(entries.size() - 1) ? 1 : 0);
     long[] range = PackedLongs.rangeOf(longs.values(), size);
-    double bits =
-        (double) Long.SIZE / (double) (Long.SIZE / Packed.bitsFor((range[1] - range[0]) | 1));
+    int inWord = Long.SIZE / Packed.bitsFor((range[1] - range[0]) | 1);
+    double bits = (double) Long.SIZE / inWord;
     return bits * (double) source.rows()
             <= Byte.SIZE * MOST_NUMBER_RATIO * (double) source.storedBytes()
         || bits <= Packed.bitsFor(size) + 1;
@@ -196,13 +196,13 @@ public final class BlockEncoder {
 
   /** Structs and lists are never taken for equal: their dictionaries only stand for a constant. */
   private static boolean areEqual(FlatVector some, FlatVector others) {
-    boolean areEqual = some.getClass() == others.getClass();
+    boolean areEqual =
+        some.getClass() == others.getClass()
+            && !(some instanceof StructVector || some instanceof ListVector);
     for (int row = 0; areEqual && row < some.size(); row++) {
       areEqual =
-          some.isNull(row) || others.isNull(row)
-              ? some.isNull(row) == others.isNull(row)
-                  && !(some instanceof StructVector || some instanceof ListVector)
-              : areEqual(some, others, row);
+          some.isNull(row) == others.isNull(row)
+              && (some.isNull(row) || areEqual(some, others, row));
     }
     return areEqual;
   }
@@ -215,7 +215,6 @@ public final class BlockEncoder {
     if (some instanceof LongVector a && others instanceof LongVector b) {
       return a.values()[row] == b.values()[row];
     }
-    return (some instanceof DoubleVector || some instanceof ObjectVector)
-        && Objects.equals(some.get(row), others.get(row));
+    return Objects.equals(some.get(row), others.get(row));
   }
 }

@@ -57,7 +57,7 @@ abstract sealed class Packed permits PackedLongs, PackedInts {
 
   /** The stretch that holds a code, without a division. */
   final int stretchOf(int code) {
-    return (int) (code * reciprocal >>> RECIPROCAL_BITS);
+    return (int) ((code * reciprocal) >>> RECIPROCAL_BITS);
   }
 
   final int lengthOf(int stretch) {
