@@ -98,8 +98,34 @@ final class ${name} extends Packed {
     } else {
       ${type}[] all = buffers.of(Packed.class).${buffer}codeCount);
       unpack(all);
-      Gather.pick(all, codesOf(rows, count, buffers), count, into);
+      if (runStarts == null || count < size) {
+        Gather.pick(all, codesOf(rows, count, buffers), count, into);
+      } else if (size < LONG_RUN * codeCount) {
+        repeat(all, runStarts, size, into);
+      } else {
+        fill(all, runStarts, size, into);
+      }
     }
+  }
+
+  private static void repeat(${type}[] runs, long[] starts, int size, ${type}[] into) {
+    for (int row = 0, run = -1; row < size; row++) {
+      run += (int) (starts[row >>> 6] >>> row) & 1;
+      into[row] = runs[run];
+    }
+  }
+
+  private static void fill(${type}[] runs, long[] starts, int size, ${type}[] into) {
+    int from = 0;
+    int run = 0;
+    for (int word = 0; word < starts.length; word++) {
+      for (long bits = word == 0 ? starts[0] - 1 : starts[word]; bits != 0; bits &= bits - 1) {
+        int to = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        Arrays.fill(into, from, to, runs[run++]);
+        from = to;
+      }
+    }
+    Arrays.fill(into, from, size, runs[run]);
   }
 
   /** Loops are vectorised only where their arrays share an index, so each stretch is then moved. */

@@ -318,6 +318,7 @@ class SigmaScanTest {
                                 "CommandLine|contains: ' " + (i + 1) + ";'"))
                     .toList()));
     String scan = " FROM sigma_scan(?, rules => ?) WHERE event.day = 1 AND rule_id = 'r0'";
+    lake.db.set("cache_size", "0");
     Summary narrow = summary("SELECT event.process.cmd_line" + scan, table, rules);
     assertThat(narrow.rows()).isEqualTo(80);
     assertThat(narrow.read().files()).isEqualTo(1);

@@ -118,6 +118,7 @@ class ManifestPruningTest extends IcebergTestBase {
   void reportsTheSameWhetherOrNotAManifestWasRead() {
     TestTable table = byTens(2);
     String sql = "SELECT * FROM " + table.scan("") + " WHERE id = 41";
+    db.set("cache_size", "0");
     ScanReport cold = report(sql);
     assertReadsAsIceberg(table);
     ScanReport warm = report(sql);

@@ -15,6 +15,9 @@ abstract sealed class Packed permits PackedLongs, PackedInts {
   /** Picking a code costs about as much as unpacking this many. */
   private static final int PICKING_COST = 8;
 
+  /** From this mean length on, runs are quicker to fill one by one than to follow row by row. */
+  static final int LONG_RUN = 16;
+
   private static final int RECIPROCAL_BITS = 56;
 
   final int size;
@@ -52,7 +55,7 @@ abstract sealed class Packed permits PackedLongs, PackedInts {
 
   /** Which code each of the rows has. */
   final int[] codesOf(int[] rows, int count, BlockBuffers buffers) {
-    return runStarts == null ? rows : Runs.of(runStarts, rows, count, count == size, buffers);
+    return runStarts == null ? rows : Runs.of(runStarts, rows, count, buffers);
   }
 
   /** The stretch that holds a code, without a division. */

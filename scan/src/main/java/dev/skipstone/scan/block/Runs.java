@@ -40,26 +40,15 @@ final class Runs {
   }
 
   /** The number of the run that holds each of the rows. */
-  static int[] of(long[] starts, int[] rows, int count, boolean isEveryRow, BlockBuffers buffers) {
+  static int[] of(long[] starts, int[] rows, int count, BlockBuffers buffers) {
+    int[] before = buffers.of(Use.RUNS).ints(Use.RUNS, starts.length);
+    for (int word = 0, seen = -1; word < starts.length; word++) {
+      before[word] = seen;
+      seen += Long.bitCount(starts[word]);
+    }
     int[] runs = buffers.ints(Use.RUNS, count);
-    if (isEveryRow) {
-      number(starts, count, runs);
-    } else {
-      int[] before = buffers.of(Use.RUNS).ints(Use.RUNS, starts.length);
-      for (int word = 0, seen = -1; word < starts.length; word++) {
-        before[word] = seen;
-        seen += Long.bitCount(starts[word]);
-      }
-      rank(starts, before, rows, count, runs);
-    }
+    rank(starts, before, rows, count, runs);
     return runs;
-  }
-
-  private static void number(long[] starts, int count, int[] runs) {
-    for (int row = 0, run = -1; row < count; row++) {
-      run += (int) (starts[row >>> 6] >>> row) & 1;
-      runs[row] = run;
-    }
   }
 
   private static void rank(long[] starts, int[] before, int[] rows, int count, int[] runs) {

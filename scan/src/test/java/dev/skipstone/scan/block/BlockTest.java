@@ -151,7 +151,7 @@ class BlockTest {
     boolean hasDictionary = random.nextInt(3) == 0;
     int distinct = hasDictionary ? 1 + random.nextInt(random.nextBoolean() ? 20 : 5000) : size;
     double nulls = List.of(0.0, 0.0, 0.05, 0.9, 1.0).get(random.nextInt(5));
-    double repeats = random.nextBoolean() ? 0 : 0.9;
+    double repeats = List.of(0.0, 0.0, 0.8, 0.98).get(random.nextInt(4));
     int kind = random.nextInt(65);
     List<Object> values = new ArrayList<>();
     int[] ids = new int[size];
