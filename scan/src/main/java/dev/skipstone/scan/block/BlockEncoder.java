@@ -60,14 +60,22 @@ public final class BlockEncoder {
     return DictionaryBlock.entriesOf(dictionary, buffers);
   }
 
-  /** False for values that would stay objects, such as decimals of over 18 digits. */
-  public static boolean canEncode(Vector values) {
+  /**
+   * False for values that would stay objects, such as decimals of over 18 digits, and for text that
+   * would have to be compressed although it may not be. A dictionary always may.
+   */
+  public boolean canEncode(Vector values, boolean mayCompress) {
     FlatVector flat = values.flat();
+    boolean compresses = mayCompress || values instanceof DictionaryVector;
     if (flat instanceof StructVector structs) {
-      return structs.fields().stream().allMatch(BlockEncoder::canEncode);
+      return structs.fields().stream().allMatch(field -> canEncode(field, compresses));
+    }
+    if (flat instanceof BytesVector strings) {
+      return compresses
+          || TextBlock.fits(strings, bytes -> textAllowance(bytes, strings.size()), buffers);
     }
     return flat instanceof ListVector lists
-        ? canEncode(lists.elements())
+        ? canEncode(lists.elements(), compresses)
         : !(flat instanceof ObjectVector objects) || objects.words() != null;
   }
 

@@ -52,6 +52,16 @@ final class TextBlock extends Block {
     }
   }
 
+  /** Whether the values are within their allowance without being compressed. */
+  static boolean fits(BytesVector source, LongUnaryOperator allowance, BlockBuffers buffers) {
+    int size = source.size();
+    int[] lengths = buffers.ints(Use.ENDS, size);
+    int total = measure(source, size, 0, lengths);
+    long allowed = allowance.applyAsLong(total);
+    return total <= allowed
+        || measure(source, size, commonPrefix(source, size).length, lengths) <= allowed;
+  }
+
   private static int measure(BytesVector source, int size, int skipped, int[] lengths) {
     int[] starts = source.starts();
     int[] ends = source.ends();

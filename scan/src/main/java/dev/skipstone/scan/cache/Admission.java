@@ -1,7 +1,5 @@
 package dev.skipstone.scan.cache;
 
-import dev.skipstone.io.parquet.ParquetColumn;
-import dev.skipstone.io.type.Layout;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -13,39 +11,35 @@ final class Admission {
   /** Of the files' bytes. */
   private static final long FIRST_USE_BYTES = 16 << 20;
 
-  /**
-   * Text that the file holds this tightly may have to be compressed again, which costs far more.
-   */
-  private static final int TIGHT_RATIO = 3;
-
-  private static final long SMALL_TEXT_BYTES = 256 << 10;
-
   private final AtomicLong admitted = new AtomicLong();
 
   /** Whether to keep what is decoded of so many rows of a chunk. */
   static boolean admits(CachedColumn column, long rows) {
+    if (column.chunk.isRefused) {
+      column.explain(CachedColumn.TOO_LARGE);
+      return false;
+    }
     if (column.isWantedAtOnce() || column.wasUsedBefore()) {
       return true;
     }
-    ParquetColumn stored = column.stored;
-    int group = column.rowGroup;
-    if (stored.hasBloom(group) && column.isTested) {
+    if (column.isTested && column.stored.hasBloom(column.rowGroup)) {
       return false; // A lookup that has got past the bloom filter, and must stay quick.
     }
-    if (column.isTested && stored.pages(group) == null) {
-      return true; // Only the blocks' bounds can let the next query skip within the row group.
-    }
-    Layout layout = column.type.layout();
-    boolean isCostly =
-        layout != Layout.LONG
-            && layout != Layout.DOUBLE
-            && stored.plainBytes(group)
-                > Math.max(SMALL_TEXT_BYTES, TIGHT_RATIO * stored.storedBytes(group));
-    return !isCostly
-        && column
+    return needsBounds(column)
+        || column
             .context
             .attachment(Admission.class, context -> new Admission())
             .take(column.storedBytes(rows));
+  }
+
+  /** Compressed text is no quicker to read than a local file, so it must have another use. */
+  static boolean mayCompress(CachedColumn column) {
+    return column.isRemote() || needsBounds(column);
+  }
+
+  /** Whether only the blocks' bounds can let the next query skip within the row group. */
+  private static boolean needsBounds(CachedColumn column) {
+    return column.isTested && column.stored.pages(column.rowGroup) == null;
   }
 
   private boolean take(long bytes) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The blocks that are held of one column in one row group, in order. There may be gaps. Immutable.
  */
 final class CachedChunk {
-  static final CachedChunk EMPTY = new CachedChunk(new PlacedBlock[0], List.of(), 0);
+  static final CachedChunk EMPTY = new CachedChunk(new PlacedBlock[0], List.of(), 0, false);
 
   /** Itself, and its entry and key in the cache. */
   private static final int OWN_BYTES = 320;
@@ -20,10 +20,15 @@ final class CachedChunk {
   final List<Block> dictionaries;
   final long retainedBytes;
 
+  /** Whether some of its values have proved not worth keeping, so that nobody tries again. */
+  final boolean isRefused;
+
   /** Remembered by {@link BlockEvidence}. */
   volatile BlockEvidence.@Nullable Zones zones;
 
-  private CachedChunk(PlacedBlock[] blocks, List<Block> dictionaries, long retainedBytes) {
+  private CachedChunk(
+      PlacedBlock[] blocks, List<Block> dictionaries, long retainedBytes, boolean isRefused) {
+    this.isRefused = isRefused;
     this.blocks = blocks;
     this.dictionaries = dictionaries;
     this.retainedBytes = retainedBytes;
@@ -79,7 +84,11 @@ final class CachedChunk {
     for (int i = from; i < to; i++) {
       bytes -= blocks[i].retainedBytes();
     }
-    return new CachedChunk(merged, dictionaries, bytes);
+    return new CachedChunk(merged, dictionaries, bytes, isRefused);
+  }
+
+  CachedChunk refused() {
+    return new CachedChunk(blocks, dictionaries, Math.max(OWN_BYTES, retainedBytes), true);
   }
 
   CachedChunk with(List<Block> moreDictionaries) {
@@ -90,7 +99,10 @@ final class CachedChunk {
         all.add(dictionary);
         chunk =
             new CachedChunk(
-                blocks, all, Math.max(OWN_BYTES, chunk.retainedBytes) + dictionary.retainedBytes());
+                blocks,
+                all,
+                Math.max(OWN_BYTES, chunk.retainedBytes) + dictionary.retainedBytes(),
+                isRefused);
       }
     }
     return chunk;

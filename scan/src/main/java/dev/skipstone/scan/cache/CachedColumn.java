@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of one row group, as one worker sees it through the cache. */
 public final class CachedColumn {
+  static final String TOO_LARGE = "decoded, its values would take many times what the files do";
+  private static final String FULL = "the cache is full. Raise cache_size, or the JVM's -Xmx";
+
   final ParquetColumn stored;
   final int rowGroup;
   final long firstRow;
@@ -86,6 +89,10 @@ public final class CachedColumn {
     return context.warmsCache() || file.isRemote();
   }
 
+  boolean isRemote() {
+    return file.isRemote();
+  }
+
   boolean wasUsedBefore() {
     return previousUse > 0;
   }
@@ -101,7 +108,11 @@ public final class CachedColumn {
 
   /** Whether there may be room for so many more of its rows, which spares encoding them in vain. */
   boolean hasRoomFor(long rows) {
-    return cache.makeRoom(storedBytes(rows), limit(), previousUse);
+    boolean hasRoom = cache.makeRoom(storedBytes(rows), limit(), previousUse);
+    if (!hasRoom) {
+      explain(FULL);
+    }
+    return hasRoom;
   }
 
   /** The share of the chunk's bytes in the file that so many rows take. */
@@ -116,6 +127,18 @@ public final class CachedColumn {
     return charge(change, 0, Math.max(0, chunk.retainedBytes - before.retainedBytes));
   }
 
+  void refuse() {
+    var unused = add(CachedChunk::refused);
+    explain(TOO_LARGE);
+  }
+
+  /** Tells a statement that asked for the column to be cached why it is not. */
+  void explain(String reason) {
+    if (context.warmsCache()) {
+      context.warn("Not all of " + key.column() + " is cached: " + reason + ".");
+    }
+  }
+
   /** Counts bytes that a block has come to hold, and returns false if the cache has no room. */
   boolean addBytes(long bytes) {
     return charge(UnaryOperator.identity(), bytes, bytes);
@@ -127,6 +150,8 @@ public final class CachedColumn {
       CacheEntry entry =
           cache.entryFor(key, name(), file.path(), storedBytesPerRow, context.number());
       cache.change(entry, change, besides, bytes);
+    } else {
+      explain(FULL);
     }
     return hasRoom;
   }

@@ -57,7 +57,7 @@ final class ChunkFiller implements AutoCloseable {
   /** The file's dictionary, unless the rows can be had without the file. */
   @Nullable FlatVector dictionary() {
     FlatVector dictionary = planned.isEmpty() ? null : reader().dictionary();
-    if (dictionary != null && mayFill(dictionary.size()) && BlockEncoder.canEncode(dictionary)) {
+    if (dictionary != null && mayFill(dictionary.size()) && encoder().canEncode(dictionary, true)) {
       try {
         encoder().keep(dictionary);
         isFilling = column.add(chunk -> chunk.with(encoder().dictionaries()));
@@ -147,7 +147,12 @@ final class ChunkFiller implements AutoCloseable {
 
   private void keep(long start, Vector values) {
     try {
-      isFilling = BlockEncoder.canEncode(values) && add(placed(start, encoder().encode(values)));
+      if (encoder().canEncode(values, Admission.mayCompress(column))) {
+        isFilling = add(placed(start, encoder().encode(values)));
+      } else {
+        isFilling = false;
+        column.refuse();
+      }
     } catch (SkipstoneException heapIsFull) {
       isFilling = false;
     }

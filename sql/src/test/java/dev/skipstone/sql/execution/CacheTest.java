@@ -210,6 +210,28 @@ class CacheTest {
   }
 
   @Test
+  void whatIsNotWorthKeepingStaysInItsFileAndCacheSaysSo(@TempDir Path root) {
+    db.execute(
+        "COPY (SELECT i, i || repeat(' and so on', 30) AS line, i::DECIMAL(38, 0) * 10000000000000000000 AS wide FROM range(50000) r(i)) TO '%s/t.parquet' (COMPRESSION zstd)"
+            .formatted(root));
+    for (int run = 0; run < 2; run++) {
+      try (Result held = db.query("CACHE TABLE '" + root + "/t.parquet'")) {
+        assertThat(held.toList())
+            .extracting(row -> row.get("column_name"))
+            .contains("i")
+            .doesNotContain("wide");
+        assertThat(held.warnings())
+            .hasSize(2)
+            .allMatch(warning -> warning.contains("many times what the files do"));
+      }
+    }
+    checked("SELECT max(line), max(wide) FROM '" + root + "/t.parquet' WHERE i % 5003 = 7");
+    String remote = "SELECT max(line) FROM 'distant://host" + root + "/t.parquet'";
+    checked(remote);
+    assertThat(checked(remote).bytesRead()).isZero();
+  }
+
+  @Test
   void itCanBeEmptiedShrunkAndTurnedOff() {
     String sum = "SELECT sum(x) FROM '$/part0.parquet'";
     checked(sum);
