@@ -28,13 +28,13 @@ final class SpeedChart {
     chart.add(
         "<text x='16' y='28' font-size='16' font-weight='bold'>Query time on the sample table of security events</text>");
     chart.add(
-        "<text x='16' y='50' fill='#59636e'>Warm, through JDBC. Shorter is better; each pair has its own scale.</text>");
+        "<text x='16' y='50' fill='#59636e'>Warm, through JDBC, with no data cached. Each pair has its own scale.</text>");
     chart.bar(560, 40, 12, OURS, "Skipstone");
     chart.bar(660, 40, 12, THEIRS, "DuckDB");
     int top = TOP;
     for (var row : queries.rows().entrySet()) {
       chart.pair(
-          top, row.getKey(), time(row.getValue(), "skipstone"), time(row.getValue(), "duckdb"));
+          top, row.getKey(), time(row.getValue(), "uncached"), time(row.getValue(), "duckdb"));
       top += ROW_HEIGHT;
     }
     return chart.svg + "</svg>\n";
