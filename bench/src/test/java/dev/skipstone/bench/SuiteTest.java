@@ -50,11 +50,11 @@ class SuiteTest {
   @Test
   void theTableAndTheChartShowLossesAsWellAsWins() {
     Map<String, Double> times = new LinkedHashMap<>();
-    times.put("skipstone", 3.0);
+    times.put("uncached", 3.0);
     times.put("duckdb", 1.5);
     Figures figures = new Figures("Title", "ms/op", Map.of("one day", times));
     assertThat(figures.toMarkdown())
-        .contains("| ms/op | skipstone | duckdb |", "| one day | 3 | 1.5 (0.5x) |");
+        .contains("| ms/op | uncached | duckdb |", "| one day | 3 | 1.5 (0.5x) |");
     assertThat(SpeedChart.draw(figures)).contains("one day", "2x slower");
   }
 }

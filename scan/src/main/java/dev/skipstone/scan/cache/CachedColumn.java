@@ -149,7 +149,7 @@ public final class CachedColumn {
     if (hasRoom) {
       CacheEntry entry =
           cache.entryFor(key, name(), file.path(), storedBytesPerRow, context.number());
-      cache.change(entry, change, besides, bytes);
+      cache.change(entry, change, besides, bytes, limit());
     } else {
       explain(FULL);
     }

@@ -90,8 +90,18 @@ public final class ColumnCache implements Reclaimable {
   /**
    * Adds to a chunk, which may be new, and counts what that takes in place of what was reserved.
    */
-  void change(CacheEntry entry, UnaryOperator<CachedChunk> change, long besides, long reserved) {
-    release(reserved - entry.change(change, besides));
+  void change(
+      CacheEntry entry,
+      UnaryOperator<CachedChunk> change,
+      long besides,
+      long reserved,
+      long limit) {
+    long grown = entry.change(change, besides);
+    release(reserved - grown);
+    // An entry that was evicted while it was being filled takes its dictionaries anew.
+    if (grown > reserved && bytes.get() > limit) {
+      shrinkTo(limit);
+    }
   }
 
   CacheEntry entryFor(
