@@ -111,16 +111,13 @@ final class SetLoops {
     int ranges = (set.edgeCount() + 1) / 2;
     long[] lows = new long[ranges];
     long[] highs = new long[ranges];
-    if (ranges == 0) {
-      return (keys, size, flags) -> Arrays.fill(flags, 0, size, (byte) (set.isAll() ? 1 : 0));
-    }
     int flips = set.isInside(0) ? 1 : 0;
     for (int i = 0; i < ranges; i++) {
       long low = key(set.edge(2 * i));
       long past = 2 * i + 1 < set.edgeCount() ? key(set.edge(2 * i + 1)) : Long.MIN_VALUE;
       if (low == past) {
         // The one edge is the least long, so every long is past it.
-        return ofRanges(set.isInside(0) ? ValueSet.NONE : ValueSet.ALL);
+        return (keys, size, flags) -> Arrays.fill(flags, 0, size, (byte) (set.isInside(0) ? 0 : 1));
       }
       boolean wide = past - 1 - low < 0;
       lows[i] = wide ? past : low;

@@ -1,14 +1,12 @@
 package dev.skipstone.scan.block;
 
 import dev.skipstone.core.value.Bytes;
-import dev.skipstone.core.value.Order;
 import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.DictionaryVector;
-import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.LongVector;
-import dev.skipstone.core.vector.ObjectVector;
+import dev.skipstone.core.vector.Rows;
 import dev.skipstone.core.vector.StructVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.zone.Bounds;
@@ -44,9 +42,9 @@ public final class BlockStatistics {
     int least = slots[0];
     int greatest = slots[0];
     for (int slot : slots) {
-      if (compare(flat, slot, least) < 0) {
+      if (Rows.compare(flat, slot, flat, least) < 0) {
         least = slot;
-      } else if (compare(flat, slot, greatest) > 0) {
+      } else if (Rows.compare(flat, slot, flat, greatest) > 0) {
         greatest = slot;
       }
     }
@@ -90,20 +88,6 @@ public final class BlockStatistics {
       count += flat.isNull(slot) ? 0 : isUsed[slot];
     }
     return Arrays.copyOf(slots, count);
-  }
-
-  private static int compare(FlatVector values, int row, int other) {
-    if (values instanceof BytesVector text) {
-      int[] starts = text.starts();
-      int[] ends = text.ends();
-      return Arrays.compareUnsigned(
-          text.data(), starts[row], ends[row], text.data(), starts[other], ends[other]);
-    }
-    if (values instanceof DoubleVector doubles) {
-      return Long.compare(Order.key(doubles.values()[row]), Order.key(doubles.values()[other]));
-    }
-    long[] longs = ((LongVector) ObjectVector.wordsOf(values)).values();
-    return Long.compare(longs[row], longs[other]);
   }
 
   /**

@@ -33,6 +33,7 @@ final class ChunkFiller implements AutoCloseable {
   private @Nullable BlockEncoder encoder;
   private boolean isJudged;
   private boolean isFilling;
+  private boolean mayCompress;
 
   /** The reader cannot go back before this row. */
   private long nextRow;
@@ -147,7 +148,7 @@ final class ChunkFiller implements AutoCloseable {
 
   private void keep(long start, Vector values) {
     try {
-      if (encoder().canEncode(values, Admission.mayCompress(column))) {
+      if (encoder().canEncode(values, mayCompress)) {
         isFilling = add(placed(start, encoder().encode(values)));
       } else {
         isFilling = false;
@@ -203,6 +204,7 @@ final class ChunkFiller implements AutoCloseable {
     if (!isJudged) {
       isJudged = true;
       isFilling = Admission.admits(column, planned.rowCount());
+      mayCompress = isFilling && Admission.mayCompress(column);
     }
     isFilling = isFilling && column.hasRoomFor(Math.min(rows, column.endRow - column.firstRow));
     return isFilling;
