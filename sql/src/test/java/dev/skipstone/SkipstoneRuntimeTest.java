@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,7 +73,7 @@ class SkipstoneRuntimeTest {
         .hasMessage("workerThreads is 0. Give 1 or more.");
   }
 
-  @Test
+  @RepeatedTest(20) // Workers may be filling the cache at the moment of closing.
   void closingCancelsStatementsAndEndsThreads() throws Exception {
     SkipstoneRuntime runtime = SkipstoneRuntime.builder().build();
     try (Skipstone db = Skipstone.open(Map.of(), runtime)) {

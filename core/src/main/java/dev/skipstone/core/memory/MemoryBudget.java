@@ -19,6 +19,8 @@ public final class MemoryBudget {
   /** In a runtime's budget, what uses the memory that no statement holds. */
   private final AtomicReference<@Nullable Reclaimable> cache = new AtomicReference<>();
 
+  private volatile boolean lends = true;
+
   private MemoryBudget(@Nullable MemoryBudget parent, long limit) {
     this.parent = parent;
     this.limit = limit;
@@ -68,7 +70,13 @@ public final class MemoryBudget {
 
   /** What the cache may hold now. A quarter is left, so that few statements have to reclaim any. */
   public long spareForCache() {
-    return Math.min(shared().spillingLimit(), shared().limit - shared().used());
+    MemoryBudget all = shared();
+    return all.lends ? Math.min(all.spillingLimit(), all.limit - all.used()) : 0;
+  }
+
+  /** From now on the cache may hold nothing, whatever the running statements still decode. */
+  public void stopLending() {
+    shared().lends = false;
   }
 
   /** Takes the bytes if they are free; otherwise the caller should spill or wait. */

@@ -117,6 +117,7 @@ public final class SkipstoneRuntime implements AutoCloseable {
     if (this != SHARED) {
       closed = true;
       cache.close();
+      memory.stopLending();
       threads.close();
       clearCache();
     }

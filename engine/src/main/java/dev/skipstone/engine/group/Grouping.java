@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ final class Grouping implements AutoCloseable {
   private final List<DataType> resultTypes;
   private final Supplier<List<Aggregator>> newAggregators;
   private final Context context;
-  private final List<WorkerGroups> workers = new ArrayList<>();
+  private final Map<Integer, WorkerGroups> workers = new ConcurrentSkipListMap<>();
   private final List<List<SpillFile.Block>> spilled = new ArrayList<>();
   private @Nullable SpillFile file;
 
@@ -58,20 +59,17 @@ final class Grouping implements AutoCloseable {
   }
 
   /** Workers are numbered from 0. Those of a later phase continue the same groups. */
-  synchronized WorkerGroups ofWorker(int worker) {
-    while (workers.size() <= worker) {
-      workers.add(new WorkerGroups(this, context));
-    }
-    return workers.get(worker);
+  WorkerGroups ofWorker(int worker) {
+    return workers.computeIfAbsent(worker, unused -> new WorkerGroups(this, context));
   }
 
   /** The keys and results, once every row is in. */
   BatchSource finish() {
+    List<WorkerGroups> filled = new ArrayList<>(workers.values());
     if (file != null) {
-      Workers.forEach(workers.size(), context, i -> workers.get(i).spillAll());
+      Workers.forEach(filled.size(), context, i -> filled.get(i).spillAll());
       return merged(spilled.size(), this::feedSpilled);
     }
-    List<WorkerGroups> filled = new ArrayList<>(workers);
     filled.removeIf(worker -> worker.table().size() == 0);
     if (filled.isEmpty()) {
       return BatchSource.serial(() -> () -> null);
@@ -85,7 +83,7 @@ final class Grouping implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    workers.forEach(WorkerGroups::close);
+    workers.values().forEach(WorkerGroups::close);
     workers.clear();
     if (file != null) {
       file.close();

@@ -13,10 +13,10 @@ import dev.skipstone.engine.plan.Plan;
 import dev.skipstone.engine.spill.HashPartitions;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.scan.pool.Workers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -38,7 +38,7 @@ public final class JoinSource extends BlockingSource {
   private final Consumer<JoinTable> pruneProbe;
   private final HashPartitions buildParts;
   private final HashPartitions probeParts;
-  private final List<BuildBuffer> buffers = new ArrayList<>();
+  private final List<BuildBuffer> buffers = new CopyOnWriteArrayList<>();
 
   private JoinSource(
       JoinShape shape,

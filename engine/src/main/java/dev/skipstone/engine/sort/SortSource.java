@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * ORDER BY. Each worker sorts runs of its rows, and spills them when memory is short; a {@link
@@ -36,7 +37,7 @@ public final class SortSource extends BlockingSource {
   private final Context context;
   private final SpillFile file;
   private final Reservation merging;
-  private final List<RunWriter> writers = new ArrayList<>();
+  private final List<RunWriter> writers = new CopyOnWriteArrayList<>();
   private final Deque<SortedRun> spilled = new ConcurrentLinkedDeque<>();
 
   public SortSource(BatchSource input, List<DataType> types, RowOrder order, Context context) {

@@ -29,6 +29,7 @@ import dev.skipstone.scan.table.DynamicFilter;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ public final class TopKSource extends BlockingSource {
   private final RowOrder.Key leading;
   private final int wanted;
   private final Context context;
-  private final List<Best> buffers = new ArrayList<>();
+  private final List<Best> buffers = new CopyOnWriteArrayList<>();
   private final ReentrantLock sharedLock = new ReentrantLock();
   private final Best shared;
   private volatile @Nullable Cutoff cutoff;

@@ -19,6 +19,7 @@ import dev.skipstone.scan.pool.Sink;
 import dev.skipstone.scan.pool.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +31,7 @@ final class WholeInputAggregates extends BlockingSource {
   private final BatchSource input;
   private final Context context;
   private final Spool rows;
-  private final List<Worker> workers = new ArrayList<>();
+  private final List<Worker> workers = new CopyOnWriteArrayList<>();
 
   WholeInputAggregates(Plan.Window window, BatchSource input, Context context) {
     this.window = window;

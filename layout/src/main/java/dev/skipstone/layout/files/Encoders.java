@@ -12,8 +12,9 @@ import dev.skipstone.io.parquet.write.WriteOptions;
 import dev.skipstone.planner.table.ColumnNames;
 import dev.skipstone.scan.pool.Sink;
 import dev.skipstone.scan.pool.Workers;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /**
@@ -28,7 +29,7 @@ public final class Encoders implements AutoCloseable {
   private final WriteOptions options;
   private final Context context;
   private final Reservation memory;
-  private final List<RowGroupEncoder> opened = new ArrayList<>();
+  private final Queue<RowGroupEncoder> opened = new ConcurrentLinkedQueue<>();
   private final int perWorker;
   private final long share;
 
@@ -61,7 +62,7 @@ public final class Encoders implements AutoCloseable {
     return perWorker;
   }
 
-  synchronized RowGroupEncoder open(Consumer<EncodedRowGroup> output) {
+  RowGroupEncoder open(Consumer<EncodedRowGroup> output) {
     RowGroupEncoder encoder =
         new RowGroupEncoder(shredding, options, context, output).prepaid(share);
     opened.add(encoder);
@@ -90,7 +91,7 @@ public final class Encoders implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     opened.forEach(RowGroupEncoder::close);
     memory.close();
   }

@@ -149,7 +149,7 @@ public final class CachedColumn {
     if (hasRoom) {
       CacheEntry entry =
           cache.entryFor(key, name(), file.path(), storedBytesPerRow, context.number());
-      cache.change(entry, change, besides, bytes, limit());
+      cache.change(entry, change, besides, bytes, this::limit);
     } else {
       explain(FULL);
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -95,12 +96,12 @@ public final class ColumnCache implements Reclaimable {
       UnaryOperator<CachedChunk> change,
       long besides,
       long reserved,
-      long limit) {
-    long grown = entry.change(change, besides);
-    release(reserved - grown);
-    // An entry that was evicted while it was being filled takes its dictionaries anew.
-    if (grown > reserved && bytes.get() > limit) {
-      shrinkTo(limit);
+      LongSupplier limit) {
+    release(reserved - entry.change(change, besides));
+    // The limit may have fallen since, or the entry was evicted and takes its dictionaries anew.
+    long most = limit.getAsLong();
+    if (bytes.get() > most) {
+      shrinkTo(most);
     }
   }
 

@@ -36,9 +36,7 @@ final class WorkerGroup implements AutoCloseable {
     synchronized (this) {
       unopened = tasks;
     }
-    for (int i = 0; i < tasks; i++) {
-      context.threads().workers().execute(this::takeTurn);
-    }
+    askForThreads(tasks);
   }
 
   /** Throws a task's failure, or the statement's cancellation. */
@@ -56,12 +54,15 @@ final class WorkerGroup implements AutoCloseable {
     context.checkCancelled();
   }
 
-  synchronized void resume() {
-    resumptions++;
-    for (WorkerTask task : parked) {
-      schedule(task);
+  void resume() {
+    int resumed;
+    synchronized (this) {
+      resumptions++;
+      resumed = parked.size();
+      runnable.addAll(parked);
+      parked.clear();
     }
-    parked.clear();
+    askForThreads(resumed);
   }
 
   /** Wakes the caller from {@link #help}, to look at its condition again. */
@@ -152,7 +153,7 @@ final class WorkerGroup implements AutoCloseable {
     } catch (Throwable thrown) {
       fail(thrown);
     } finally {
-      endTurn(next == WorkerTask.Next.DONE ? null : task, next, resumed);
+      askForThreads(endTurn(next == WorkerTask.Next.DONE ? null : task, next, resumed) ? 1 : 0);
     }
   }
 
@@ -163,24 +164,23 @@ final class WorkerGroup implements AutoCloseable {
     stopped = true;
   }
 
-  private synchronized void endTurn(
+  /** Returns whether the task needs another turn. */
+  private synchronized boolean endTurn(
       @Nullable WorkerTask unfinished, WorkerTask.Next next, long resumed) {
     running--;
     notifyAll();
     if (unfinished == null) {
-      return;
+      return false;
     }
     // A resume during this turn may have come after the task decided to park.
-    if (next == WorkerTask.Next.PARK && resumed == resumptions) {
-      parked.add(unfinished);
-    } else {
-      schedule(unfinished);
-    }
+    boolean parks = next == WorkerTask.Next.PARK && resumed == resumptions;
+    (parks ? parked : runnable).add(unfinished);
+    return !parks;
   }
 
-  private void schedule(WorkerTask task) {
-    runnable.add(task);
-    if (!stopped) {
+  /** Never under the monitor: the pool has a lock of its own, and may have to start a thread. */
+  private void askForThreads(int count) {
+    for (int i = 0; i < count && !stopped; i++) {
       context.threads().workers().execute(this::takeTurn);
     }
   }

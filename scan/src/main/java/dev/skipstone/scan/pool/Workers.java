@@ -6,8 +6,8 @@ import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.BatchSource;
 import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -29,21 +29,18 @@ public final class Workers {
   /**
    * Reads all of a source, each worker into a sink of its own. The source stays open.
    *
-   * @param newSink called by one thread at a time
+   * @param newSink called by each worker, side by side, and by the calling thread first
    * @return the sinks: at least one, and just one if the source keeps an order
    */
   public static <S extends Sink> List<S> drain(
       BatchSource source, Context context, Supplier<S> newSink) {
-    List<S> sinks = new ArrayList<>();
+    List<S> sinks = new CopyOnWriteArrayList<>();
     run(
         source.parallelism(),
         context,
         () -> {
-          S sink;
-          synchronized (sinks) {
-            sink = newSink.get();
-            sinks.add(sink);
-          }
+          S sink = newSink.get();
+          sinks.add(sink);
           return new Pump(source.newReader(), sink);
         });
     return sinks;

@@ -74,7 +74,9 @@ final class LocalQueue implements RowGroupQueue {
   private synchronized void offer(List<Morsel> others) {
     offered.addAll(others);
     filesOpening--;
-    notifyAll();
+    if (!others.isEmpty() || filesOpening == 0) {
+      notifyAll();
+    }
   }
 
   private static Task whole(Morsel morsel) {

@@ -77,7 +77,7 @@ final class ScanWorker implements BatchReader {
     return task != null;
   }
 
-  private boolean takeSpareRows() throws InterruptedException {
+  private boolean takeSpareRows() {
     SpareRows.Part part = spare.await();
     if (part != null) {
       isDonor = true;

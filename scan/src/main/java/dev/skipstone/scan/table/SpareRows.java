@@ -1,10 +1,13 @@
 package dev.skipstone.scan.table;
 
 import dev.skipstone.planner.predicate.RowSlices.Run;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +23,10 @@ final class SpareRows {
   /** Some rows of a row group that has been planned. */
   record Part(RowGroupWork group, List<Run> runs) {}
 
-  private final Deque<Part> offered = new ArrayDeque<>();
+  /** One for each waiting worker. Whoever removes one from the queue must complete it. */
+  private final Queue<CompletableFuture<@Nullable Part>> requests = new ConcurrentLinkedQueue<>();
+
   private final AtomicInteger donors = new AtomicInteger();
-  private final AtomicInteger waiting = new AtomicInteger();
 
   /** Counts a worker that may have rows to spare, from before it takes them. */
   void addDonor() {
@@ -30,38 +34,42 @@ final class SpareRows {
   }
 
   void removeDonor() {
-    if (donors.decrementAndGet() == 0 && waiting.get() > 0) {
-      synchronized (this) {
-        notifyAll();
-      }
+    donors.decrementAndGet();
+    CompletableFuture<@Nullable Part> request;
+    while (donors.get() == 0 && (request = requests.poll()) != null) {
+      request.complete(null);
     }
   }
 
   boolean isWanted() {
-    return waiting.get() > 0;
+    return !requests.isEmpty();
   }
 
   /** Makes a part and hands it over, unless no worker waits any more. */
-  synchronized void offer(Supplier<Part> part) {
-    if (waiting.get() > offered.size()) {
-      offered.add(part.get());
-      addDonor();
-      notifyAll();
+  void offer(Supplier<Part> maker) {
+    CompletableFuture<@Nullable Part> request = requests.poll();
+    if (request != null) {
+      Part part = null;
+      try {
+        part = maker.get();
+        addDonor();
+      } finally {
+        request.complete(part);
+      }
     }
   }
 
   /** Null if no worker has rows to spare. Otherwise the caller has become a donor. */
-  synchronized @Nullable Part await() throws InterruptedException {
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LONGEST_WAIT_MILLIS);
-    waiting.incrementAndGet();
+  @Nullable Part await() {
+    CompletableFuture<@Nullable Part> request = new CompletableFuture<>();
+    requests.add(request);
     try {
-      for (long left;
-          offered.isEmpty() && donors.get() > 0 && (left = deadline - System.nanoTime()) > 0; ) {
-        TimeUnit.NANOSECONDS.timedWait(this, left);
-      }
-      return offered.poll();
-    } finally {
-      waiting.decrementAndGet();
+      return request.get(donors.get() == 0 ? 0 : LONGEST_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException | ExecutionException e) {
+      // A donor may have taken the request at the last moment.
     }
+    return requests.remove(request) ? null : request.join();
   }
 }
