@@ -31,3 +31,5 @@ SELECT * FROM events WHERE host = 'host-1';
 EXPLAIN ANALYZE SELECT id FROM events WHERE time >= TIMESTAMP '2025-01-02 00:00:00' LIMIT 1;
 DESCRIBE events;
 COPY (SELECT * FROM events) TO 'rows.arrow';
+COPY (SELECT * FROM events) TO 'rows.arrow';
+.warm

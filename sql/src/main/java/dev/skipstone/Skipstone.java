@@ -1,6 +1,7 @@
 package dev.skipstone;
 
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.runtime.IdleWork;
 import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.core.text.Spelling;
 import dev.skipstone.io.ErrorCode;
@@ -204,6 +205,28 @@ public final class Skipstone implements AutoCloseable {
           .changedRows();
     } finally {
       run.context().warnings().forEach(onWarning);
+    }
+  }
+
+  /**
+   * Uses idle time to make first queries fast: loads the metadata of this connection's named
+   * tables, and has the JVM compile the common paths on made-up data in memory. That takes some
+   * seconds on the calling thread. It stops as soon as a statement starts anywhere in the JVM, or
+   * the thread is interrupted, and the next call goes on from there.
+   *
+   * @return whether it finished
+   */
+  public boolean warmUp() {
+    try (IdleWork idle = IdleWork.open()) {
+      while (!idle.isStopped() && !closed) {
+        if (!Failures.explained(
+            () -> session.metadata().loadNext(newContext()) || Rehearsal.shared().runNext())) {
+          return true;
+        }
+      }
+      return false;
+    } catch (SkipstoneException stopped) {
+      return false;
     }
   }
 

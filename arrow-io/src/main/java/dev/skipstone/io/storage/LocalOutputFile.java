@@ -7,6 +7,7 @@ import dev.skipstone.io.SkipstoneException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -82,6 +83,22 @@ final class LocalOutputFile extends OutputFile {
         out.write(bytes, offset + done, Math.min(BUFFER_BYTES / 2, length - done));
       }
       position += length;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public void write(ByteBuffer bytes) {
+    if (!bytes.isDirect() || bytes.remaining() < BUFFER_BYTES) {
+      super.write(bytes);
+      return;
+    }
+    try {
+      out.flush();
+      while (bytes.hasRemaining()) {
+        position += channel.write(bytes);
+      }
     } catch (IOException e) {
       throw failure(e);
     }

@@ -1,6 +1,7 @@
 package dev.skipstone.io.storage;
 
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 
 /** A file being written. It appears whole on {@link #commit}; closing it before leaves nothing. */
 public abstract class OutputFile extends OutputStream {
@@ -12,6 +13,16 @@ public abstract class OutputFile extends OutputStream {
 
   @Override
   public abstract void write(byte[] bytes, int offset, int length);
+
+  /** Writes the rest of a heap or direct buffer. */
+  public void write(ByteBuffer bytes) {
+    byte[] piece = new byte[Math.min(bytes.remaining(), 1 << 16)];
+    while (bytes.hasRemaining()) {
+      int length = Math.min(piece.length, bytes.remaining());
+      bytes.get(piece, 0, length);
+      write(piece, 0, length);
+    }
+  }
 
   @Override
   public final void write(byte[] bytes) {

@@ -24,12 +24,14 @@ public final class Console implements Shell {
   private final Skipstone connection;
   private final Screen screen;
   private final boolean reportsStats;
+  private final IdleWarming warming;
   private Format format;
   private long maxRows = Long.MAX_VALUE;
   private volatile @Nullable Query running;
 
   public Console(Skipstone connection, Screen screen, Format format, boolean reportsStats) {
     this.connection = connection;
+    this.warming = new IdleWarming(connection);
     this.screen = screen;
     this.format = format;
     this.reportsStats = reportsStats;
@@ -42,6 +44,10 @@ public final class Console implements Shell {
 
   public Screen screen() {
     return screen;
+  }
+
+  public IdleWarming warming() {
+    return warming;
   }
 
   void use(Format format) {

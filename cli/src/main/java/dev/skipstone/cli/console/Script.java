@@ -88,7 +88,7 @@ public final class Script {
     try {
       for (String line;
           !hasStopped()
-              && (line = nextLine(text, MAX_PENDING_CHARS - pending.length())) != null; ) {
+              && (line = awaitLine(text, MAX_PENDING_CHARS - pending.length())) != null; ) {
         if (++number == 1 && line.startsWith("\uFEFF")) {
           line = line.substring(1);
         }
@@ -121,6 +121,13 @@ public final class Script {
     } catch (IOException e) {
       fail(null, 0, "Cannot read " + source + ": " + e.getMessage() + ".");
     }
+  }
+
+  private @Nullable String awaitLine(BufferedReader text, int limit) throws IOException {
+    if (text.ready()) {
+      return nextLine(text, limit);
+    }
+    return console.warming().<@Nullable String>during(() -> nextLine(text, limit));
   }
 
   /** A line with its ending, which inside a string is data. */

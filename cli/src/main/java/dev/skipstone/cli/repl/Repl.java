@@ -55,10 +55,10 @@ public final class Repl {
         .build();
   }
 
-  private static void loop(LineReader editor, Console console) {
+  private static void loop(LineReader editor, Console console) throws IOException {
     while (true) {
       try {
-        String text = editor.readLine("skipstone> ");
+        String text = console.warming().during(() -> editor.readLine("skipstone> "));
         console.screen().resize(editor.getTerminal().getSize().getColumns());
         Script script = new Script(console, false);
         script.run(new BufferedReader(new StringReader(StatementParser.asCommand(text))), null);

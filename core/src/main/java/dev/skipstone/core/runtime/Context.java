@@ -64,6 +64,7 @@ public final class Context {
         new IoCounters(null),
         new Run(runtime),
         null);
+    IdleWork.noteStart(this);
     checkCancelled();
   }
 
@@ -148,8 +149,14 @@ public final class Context {
   /** This context's one object of a type from a higher module, such as its storage. */
   public <T> T attachment(Class<T> type, Function<Context, T> create) {
     Object known = attachments.get(type);
+    known = known != null ? known : run.runtime.attachments.get(type);
     return type.cast(
         known != null ? known : attachments.computeIfAbsent(type, unused -> create.apply(this)));
+  }
+
+  /** Makes this the {@link #attachment} of its type for all statements of the runtime. */
+  public <T> void attachToRuntime(Class<T> type, T attachment) {
+    run.runtime.attachments.put(type, attachment);
   }
 
   public MemoryBudget memory() {

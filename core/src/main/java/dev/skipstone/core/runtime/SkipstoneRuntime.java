@@ -4,6 +4,8 @@ import dev.skipstone.core.memory.MemoryBudget;
 import dev.skipstone.core.memory.MetadataCache;
 import dev.skipstone.core.memory.Reclaimable;
 import dev.skipstone.io.ErrorCode;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -22,6 +24,7 @@ public final class SkipstoneRuntime implements AutoCloseable {
   final MemoryBudget memory;
   final Threads threads;
   final AtomicLong statements = new AtomicLong();
+  final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
   /** The sizes of a runtime. The defaults leave a quarter of the heap to buffers and to you. */

@@ -3,33 +3,45 @@ package dev.skipstone.scan.cache;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Decides what one scan keeps of the chunks that it is the first to read. Encoding adds a fifth or
- * more to reading a local file, which is wasted on what is read only once. So a scan keeps a little
- * at once, and the rest waits for a second use.
+ * Decides what a scan keeps of a chunk. Encoding adds a fifth or more to reading a local file,
+ * which is wasted on what is read only once. So a scan keeps a little at once, and the rest waits
+ * until earlier statements have decoded about as much of the chunk as this one is going to.
  */
 final class Admission {
   /** Of the files' bytes. */
-  private static final long FIRST_USE_BYTES = 16 << 20;
+  private static final long FIRST_USE_BYTES = 2 << 20;
 
   private final AtomicLong admitted = new AtomicLong();
 
-  /** Whether to keep what is decoded of so many rows of a chunk. */
-  static boolean admits(CachedColumn column, long rows) {
+  /** What is kept. */
+  enum Verdict {
+    NOTHING,
+    /** The dictionary, and pages that an earlier statement needed too. */
+    REPEATS,
+    ALL
+  }
+
+  /** For a scan of so many rows of a chunk. */
+  static Verdict judge(CachedColumn column, long rows) {
     if (column.chunk.isRefused) {
       column.explain(CachedColumn.TOO_LARGE);
-      return false;
+      return Verdict.NOTHING;
     }
-    if (column.isWantedAtOnce() || column.wasUsedBefore()) {
-      return true;
+    if (column.isWantedAtOnce()
+        || (column.wasUsedBefore() && 2 * column.use.earlierPasses >= column.shareOf(rows))) {
+      return Verdict.ALL;
     }
-    if (column.isTested && column.stored.hasBloom(column.rowGroup)) {
-      return false; // A lookup that has got past the bloom filter, and must stay quick.
+    // A lookup that has got past the bloom filter must stay quick.
+    boolean isLookup = column.isTested && column.stored.hasBloom(column.rowGroup);
+    if (!isLookup
+        && (needsBounds(column)
+            || column
+                .context
+                .attachment(Admission.class, context -> new Admission())
+                .take(column.storedBytes(rows)))) {
+      return Verdict.ALL;
     }
-    return needsBounds(column)
-        || column
-            .context
-            .attachment(Admission.class, context -> new Admission())
-            .take(column.storedBytes(rows));
+    return column.wasUsedBefore() ? Verdict.REPEATS : Verdict.NOTHING;
   }
 
   /** Compressed text is no quicker to read than a local file, so it must have another use. */

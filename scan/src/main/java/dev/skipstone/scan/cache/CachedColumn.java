@@ -26,6 +26,7 @@ public final class CachedColumn {
   final BlockBuffers buffers;
   final Context context;
 
+  final RecentUses.Use use;
   private final ColumnCache cache;
   private final ChunkKey key;
   private final ParquetFile file;
@@ -63,8 +64,8 @@ public final class CachedColumn {
     this.cache = ColumnCache.of(context);
     this.key = new ChunkKey(file.identity(), path, rowGroup);
     this.chunk = cache.find(key, context.number());
-    long previous = cache.recent.note(key.hashCode(), context.number());
-    this.previousUse = context.warmsCache() ? context.number() : previous;
+    this.use = cache.recent.note(key.hashCode(), context.number());
+    this.previousUse = context.warmsCache() ? context.number() : use.previous;
   }
 
   /** As {@link ParquetColumn#reader}. */
@@ -102,7 +103,8 @@ public final class CachedColumn {
    */
   boolean notePage(long pageStart) {
     return cache.recent.note(
-            31 * key.hashCode() + Long.hashCode(pageStart + 1) * 0x9E3779B1, context.number())
+                31 * key.hashCode() + Long.hashCode(pageStart + 1) * 0x9E3779B1, context.number())
+            .previous
         > 0;
   }
 
@@ -113,6 +115,10 @@ public final class CachedColumn {
       explain(FULL);
     }
     return hasRoom;
+  }
+
+  double shareOf(long rows) {
+    return (double) rows / (double) (endRow - firstRow);
   }
 
   /** The share of the chunk's bytes in the file that so many rows take. */
@@ -159,10 +165,10 @@ public final class CachedColumn {
   /** Counts rows that came from the cache, and rows that did not. */
   void count(long hits, long misses) {
     context.io().countBytesFromCache(storedBytes(hits));
-    ColumnUse use = cache.useOf(name());
-    if (use != null) {
-      use.hits.add(hits);
-      use.misses.add(misses);
+    ColumnUse counts = cache.useOf(name());
+    if (counts != null) {
+      counts.hits.add(hits);
+      counts.misses.add(misses);
     }
   }
 

@@ -33,6 +33,7 @@ final class ChunkFiller implements AutoCloseable {
   private @Nullable BlockEncoder encoder;
   private boolean isJudged;
   private boolean isFilling;
+  private boolean keepsAll;
   private boolean mayCompress;
 
   /** The reader cannot go back before this row. */
@@ -75,7 +76,11 @@ final class ChunkFiller implements AutoCloseable {
     nextRow = base + positions[count - 1] + 1;
     rowsDecoded += count;
     Vector values = reader().readWithin(mostBytes, base, positions, count);
-    if (values != null && nextRow - start == count && isDense(start, count) && mayFill(count)) {
+    if (values != null
+        && nextRow - start == count
+        && isDense(start, count)
+        && mayFill(count)
+        && keepsAll) {
       keep(start, values);
     }
     return values;
@@ -89,7 +94,7 @@ final class ChunkFiller implements AutoCloseable {
    */
   boolean fillAround(long start, long end, int count) {
     boolean isDense = isDense(start, count);
-    if (isDense && !mayFill(blockRows)) {
+    if (isDense && !(mayFill(blockRows) && keepsAll)) {
       return false;
     }
     try {
@@ -203,7 +208,9 @@ final class ChunkFiller implements AutoCloseable {
   private boolean mayFill(long rows) {
     if (!isJudged) {
       isJudged = true;
-      isFilling = Admission.admits(column, planned.rowCount());
+      Admission.Verdict verdict = Admission.judge(column, planned.rowCount());
+      isFilling = verdict != Admission.Verdict.NOTHING;
+      keepsAll = verdict == Admission.Verdict.ALL;
       mayCompress = isFilling && Admission.mayCompress(column);
     }
     isFilling = isFilling && column.hasRoomFor(Math.min(rows, column.endRow - column.firstRow));
@@ -248,6 +255,10 @@ final class ChunkFiller implements AutoCloseable {
   @Override
   public void close() {
     if (reader != null) {
+      column.use.passes.add(
+          Math.min(
+              column.shareOf(planned.rowCount()),
+              reader.pagesRead() / Math.max(1.0, reader.pageCount())));
       reader.close();
     }
   }

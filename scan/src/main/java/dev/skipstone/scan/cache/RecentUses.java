@@ -2,6 +2,8 @@ package dev.skipstone.scan.cache;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.DoubleAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which statement last used each chunk or page, cached or not. It only guides admission, so it may
@@ -10,28 +12,45 @@ import java.util.concurrent.ConcurrentHashMap;
 final class RecentUses {
   private static final int MOST_KEPT = 1 << 16;
 
-  /** By a key's hash, the latest statement and the one before. */
-  private final Map<Integer, long[]> statements = new ConcurrentHashMap<>();
+  private final Map<Integer, Use> uses = new ConcurrentHashMap<>();
 
-  /** Notes a use, and returns the number of the last other statement with one, or else 0. */
-  long note(int hash, long statement) {
-    long[] uses = statements.get(hash);
-    if (uses != null && uses[0] == statement) {
-      return uses[1];
+  /** One statement's use of a chunk or page. */
+  static final class Use {
+    private final long statement;
+
+    /** The last other statement with a use, or 0. */
+    final long previous;
+
+    /** How often earlier statements have decoded the chunk, where a tenth of it counts as 0.1. */
+    final double earlierPasses;
+
+    final DoubleAdder passes = new DoubleAdder();
+
+    private Use(long statement, @Nullable Use before) {
+      this.statement = statement;
+      this.previous = before == null ? 0 : before.statement;
+      this.earlierPasses = before == null ? 0 : before.earlierPasses + before.passes.sum();
     }
-    if (uses == null && statements.size() >= MOST_KEPT) {
-      statements.clear();
+  }
+
+  Use note(int hash, long statement) {
+    Use before = uses.get(hash);
+    if (before != null && before.statement == statement) {
+      return before;
     }
-    long previous = uses == null ? 0 : uses[0];
-    statements.put(hash, new long[] {statement, previous});
-    return previous;
+    if (before == null && uses.size() >= MOST_KEPT) {
+      uses.clear();
+    }
+    Use use = new Use(statement, before);
+    uses.put(hash, use);
+    return use;
   }
 
   void forget(int hash) {
-    statements.remove(hash);
+    uses.remove(hash);
   }
 
   void clear() {
-    statements.clear();
+    uses.clear();
   }
 }

@@ -3,11 +3,11 @@ package dev.skipstone.sql.export;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.arrow.BatchArrowReader;
+import dev.skipstone.io.storage.OutputFile;
 import dev.skipstone.io.type.Field;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
 import java.util.List;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -16,8 +16,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 public final class ArrowFileExport {
   private ArrowFileExport() {}
 
-  /** Writes all the rows and counts them. Closes both arguments. */
-  public static long write(List<Field> columns, BatchReader rows, OutputStream out)
+  /** Writes all the rows and counts them. Closes the rows, and leaves the file open. */
+  public static long write(List<Field> columns, BatchReader rows, OutputFile file)
       throws IOException {
     if (!ByteBuffer.class.getModule().isOpen("java.nio", ArrowReader.class.getModule())) {
       throw ErrorCode.UNSUPPORTED.error(
@@ -25,8 +25,7 @@ public final class ArrowFileExport {
     }
     long count = 0;
     try (ArrowReader reader = new BatchArrowReader(columns, rows);
-        var writer =
-            new ArrowFileWriter(reader.getVectorSchemaRoot(), null, Channels.newChannel(out))) {
+        var writer = new ArrowFileWriter(reader.getVectorSchemaRoot(), null, new Channel(file))) {
       writer.start();
       while (reader.loadNextBatch()) {
         writer.writeBatch();
@@ -35,5 +34,22 @@ public final class ArrowFileExport {
       writer.end();
     }
     return count;
+  }
+
+  private record Channel(OutputFile file) implements WritableByteChannel {
+    @Override
+    public int write(ByteBuffer bytes) {
+      int length = bytes.remaining();
+      file.write(bytes);
+      return length;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
   }
 }

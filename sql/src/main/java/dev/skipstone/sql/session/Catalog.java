@@ -56,7 +56,7 @@ public final class Catalog implements Names {
     return file == null ? Map.of() : file.read();
   }
 
-  private Map<String, CatalogEntry> all() {
+  Map<String, CatalogEntry> all() {
     Map<String, CatalogEntry> all = new TreeMap<>(stored());
     all.putAll(own);
     return all;

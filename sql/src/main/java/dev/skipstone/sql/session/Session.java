@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
   private final Settings initial;
   private final Catalog catalog;
+  private final NamedMetadata metadata;
   private final boolean isFork;
   private volatile Settings settings;
 
@@ -25,6 +26,7 @@ public final class Session {
     this.initial = settings;
     this.settings = settings;
     this.catalog = catalog;
+    this.metadata = new NamedMetadata(catalog);
     this.isFork = isFork;
   }
 
@@ -39,6 +41,10 @@ public final class Session {
 
   public Catalog catalog() {
     return catalog;
+  }
+
+  public NamedMetadata metadata() {
+    return metadata;
   }
 
   /** Whether it may empty what other connections of its runtime have cached. */

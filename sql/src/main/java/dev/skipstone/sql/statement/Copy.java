@@ -72,8 +72,8 @@ final class Copy {
     TextCompression compression =
         options.parsed("compression", Extensions.of(path).compression(), TextCompression::named);
     return toFile(
-        out -> {
-          try (OutputStream text = compression.around(out)) {
+        file -> {
+          try (OutputStream text = compression.around(unclosable(file))) {
             return new LineWriter(export, source.columns(), text, context).write(source.source());
           }
         });
@@ -82,20 +82,7 @@ final class Copy {
   private long toFile(Content content) {
     options.refuseOthers();
     try (OutputFile file = Storage.of(context).create(path, true)) {
-      // Writers close their stream to finish it, which must not discard the file.
-      long rows =
-          content.writeTo(
-              new OutputStream() {
-                @Override
-                public void write(int value) {
-                  file.write(value);
-                }
-
-                @Override
-                public void write(byte[] bytes, int offset, int length) {
-                  file.write(bytes, offset, length);
-                }
-              });
+      long rows = content.writeTo(file);
       context.checkCancelled();
       file.commit();
       return rows;
@@ -104,8 +91,23 @@ final class Copy {
     }
   }
 
+  /** Codecs close their stream to finish it, which must not discard the file. */
+  private static OutputStream unclosable(OutputFile file) {
+    return new OutputStream() {
+      @Override
+      public void write(int value) {
+        file.write(value);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) {
+        file.write(bytes, offset, length);
+      }
+    };
+  }
+
   /** Writes a file's bytes and counts its rows. */
   private interface Content {
-    long writeTo(OutputStream out) throws IOException;
+    long writeTo(OutputFile file) throws IOException;
   }
 }

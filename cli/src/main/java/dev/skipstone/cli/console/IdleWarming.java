@@ -1,0 +1,44 @@
+package dev.skipstone.cli.console;
+
+import dev.skipstone.Skipstone;
+import java.io.IOException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Warms a connection up while the command line waits for input. Any statement stops that. */
+public final class IdleWarming {
+  /** A program that feeds statements sends the next one sooner than this. */
+  private static final long PATIENCE_MILLIS = 30;
+
+  private final Skipstone connection;
+  private @Nullable ScheduledThreadPoolExecutor thread;
+
+  /** A read that may block. */
+  public interface Input<T extends @Nullable Object> {
+    T read() throws IOException;
+  }
+
+  IdleWarming(Skipstone connection) {
+    this.connection = connection;
+  }
+
+  public <T extends @Nullable Object> T during(Input<T> input) throws IOException {
+    if (thread == null) {
+      thread = new ScheduledThreadPoolExecutor(1, IdleWarming::daemon);
+    }
+    Future<?> warming = thread.schedule(connection::warmUp, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    try {
+      return input.read();
+    } finally {
+      warming.cancel(false);
+    }
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "skipstone-warm-up");
+    thread.setDaemon(true);
+    return thread;
+  }
+}
