@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * runtime of its own whose only storage is memory, so it touches no file and no user's cache.
  */
 final class Rehearsal {
-  /** The launcher asks for one, to learn which classes to archive. */
-  private static final int ROUNDS = Integer.getInteger("skipstone.rehearsals", 120);
+  private static final int ROUNDS = 120;
 
   /** The rarer statements load their classes at once, but then wait until the rest is compiled. */
   private static final int ROUNDS_OF_COMMON = 40;

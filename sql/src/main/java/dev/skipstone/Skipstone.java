@@ -217,15 +217,22 @@ public final class Skipstone implements AutoCloseable {
    * @return whether it finished
    */
   public boolean warmUp() {
+    return warmUp(Duration.ofDays(1));
+  }
+
+  /** The same, but it starts no new step after this long. */
+  public boolean warmUp(Duration limit) {
+    long start = System.nanoTime();
     try (IdleWork idle = IdleWork.open()) {
-      while (!idle.isStopped() && !closed) {
+      while (!idle.isStopped()
+          && limit.compareTo(Duration.ofNanos(System.nanoTime() - start)) > 0) {
         if (!Failures.explained(
             () -> session.metadata().loadNext(newContext()) || Rehearsal.shared().runNext())) {
           return true;
         }
       }
       return false;
-    } catch (SkipstoneException stopped) {
+    } catch (SkipstoneException cancelledOrClosed) {
       return false;
     }
   }

@@ -8,8 +8,11 @@ import dev.skipstone.cli.console.Console;
 import dev.skipstone.cli.console.Script;
 import dev.skipstone.cli.output.Screen;
 import dev.skipstone.cli.repl.Repl;
+import dev.skipstone.cli.training.Training;
+import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.spi.Command;
+import dev.skipstone.sql.parse.Sql;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -40,6 +43,7 @@ public final class Main {
         screen.print(arguments.wantsHelp() ? Arguments.help() : "skipstone " + Skipstone.version());
         return 0;
       }
+      startUp();
       try (Skipstone connection = Skipstone.open(arguments.settings())) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> closeOnSignal(connection)));
         return run(
@@ -65,6 +69,9 @@ public final class Main {
 
   private static int run(Arguments arguments, Console console, InputStream in)
       throws ParseException {
+    if (Training.isWanted()) {
+      return Training.run(console);
+    }
     Command command = arguments.command();
     Script script = new Script(console, arguments.keepsGoing());
     for (Option source : arguments.scripts()) {
@@ -89,6 +96,12 @@ public final class Main {
       script.run(lines(in), "standard input");
     }
     return script.status();
+  }
+
+  /** The runtime's libraries open every jar, and meanwhile the parser can load. */
+  private static void startUp() {
+    new Thread(SkipstoneRuntime::shared, "skipstone-start").start();
+    Sql.parse("SELECT 1");
   }
 
   private static BufferedReader lines(InputStream in) {

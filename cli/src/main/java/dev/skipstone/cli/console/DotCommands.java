@@ -10,7 +10,7 @@ import java.util.List;
 /** The commands that belong to the shell and not to SQL. Each takes one line. */
 public final class DotCommands {
   public static final List<String> NAMES =
-      List.of(".help", ".tables", ".format", ".rows", ".read", ".warm", ".quit");
+      List.of(".help", ".tables", ".format", ".rows", ".read", ".quit");
 
   private static final String HELP =
       """
@@ -28,7 +28,6 @@ public final class DotCommands {
         .rows N        show the first N rows of a table or vertical view, or all
         .read FILE     run a script
         .tables        as SHOW TABLES
-        .warm          finish the warming up that idle time would do
         .help          show this text
         .quit          leave""";
 
@@ -48,7 +47,6 @@ public final class DotCommands {
         case ".format", ".mode" -> console.use(Format.named(argument));
         case ".rows" -> console.showAtMost(rows(argument));
         case ".read" -> script.runFile(readable(argument, console));
-        case ".warm" -> console.connection().warmUp();
         case ".quit", ".exit" -> script.quit();
         default ->
             throw ErrorCode.SYNTAX.error(

@@ -28,7 +28,8 @@ public final class IdleWarming {
     if (thread == null) {
       thread = new ScheduledThreadPoolExecutor(1, IdleWarming::daemon);
     }
-    Future<?> warming = thread.schedule(connection::warmUp, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    Future<?> warming =
+        thread.schedule(() -> connection.warmUp(), PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
     try {
       return input.read();
     } finally {

@@ -6,6 +6,7 @@ import dev.skipstone.cli.sample.SampleTable;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.text.SqlQuotes;
 import dev.skipstone.io.storage.Storage;
+import dev.skipstone.planner.table.TableRef;
 import dev.skipstone.spi.Command;
 import dev.skipstone.spi.Shell;
 import dev.skipstone.spi.Usage;
@@ -19,6 +20,7 @@ import org.apache.commons.cli.ParseException;
 /** {@code skipstone demo [DIRECTORY]}. */
 public final class Demo implements Command {
   private static final long SEED = 1;
+  private static final Duration WARM_UP = Duration.ofSeconds(2);
 
   @Override
   public String name() {
@@ -58,6 +60,10 @@ public final class Demo implements Command {
             + Quantities.time(Duration.ofNanos(System.nanoTime() - start))
             + ".");
 
+    shell.print("Warming up, as the REPL does while you type.");
+    shell.connection().warmUp(WARM_UP);
+    // The tour is about skipping, so the first step should not pay for reading the log.
+    TableRef.of("delta", location).open(context);
     int number = 0;
     for (DemoStep step : DemoStep.TOUR) {
       shell.print("\n" + ++number + ". " + step.title());

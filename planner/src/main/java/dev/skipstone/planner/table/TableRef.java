@@ -3,6 +3,7 @@ package dev.skipstone.planner.table;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.text.Spelling;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.parquet.codec.Codecs;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,7 @@ public record TableRef(String format, List<String> locations, Map<String, String
   }
 
   public Snapshot open(Context context) {
+    Codecs.loadAhead(context.threads().tasks());
     return TableFormat.named(format).open(this, context);
   }
 }

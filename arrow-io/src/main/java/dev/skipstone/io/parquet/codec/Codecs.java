@@ -8,12 +8,35 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.parquet.format.CompressionCodec;
 import org.xerial.snappy.SnappyError;
 
 /** Compresses and decompresses pages for one thread. Close it to free the native contexts. */
 public final class Codecs implements AutoCloseable {
+  private static final AtomicBoolean IS_LOADING = new AtomicBoolean();
+
   private final Map<CompressionCodec, PageCodec> loaded = new EnumMap<>(CompressionCodec.class);
+
+  /**
+   * The first call starts to unpack and load the usual native libraries, which takes as long as a
+   * new JVM needs to read a table's log.
+   */
+  public static void loadAhead(Executor executor) {
+    if (!IS_LOADING.getAndSet(true)) {
+      executor.execute(() -> tryOut(CompressionCodec.SNAPPY));
+      executor.execute(() -> tryOut(CompressionCodec.ZSTD));
+    }
+  }
+
+  private static void tryOut(CompressionCodec codec) {
+    try (Codecs codecs = new Codecs()) {
+      codecs.compress(codec, new byte[1], 0, 1);
+    } catch (SkipstoneException unloadable) {
+      // A query that needs the codec reports that.
+    }
+  }
 
   /** Takes every codec but LZO, Brotli and the deprecated, framed LZ4. */
   public byte[] compress(CompressionCodec codec, byte[] input, int offset, int length) {

@@ -17,7 +17,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.zip.CRC32C;
 import org.apache.parquet.format.FileMetaData;
 import org.jspecify.annotations.Nullable;
 
@@ -171,17 +170,17 @@ public final class FileSource implements AutoCloseable {
     if (!isRemote() || !hasJointIndexes(footer)) {
       return read(offset, length);
     }
-    int from = (int) (offset - footer.pageIndexes.offset());
+    int from = (int) (offset - footer.pageIndexes().offset());
     return Arrays.copyOfRange(pageIndexes(footer), from, from + length);
   }
 
   private boolean hasJointIndexes(Footer described) {
-    ByteRange span = described.pageIndexes;
+    ByteRange span = described.pageIndexes();
     return span.length() > 0 && span.length() <= MAX_JOINT_INDEX_BYTES && span.end() <= info.size();
   }
 
   private byte[] pageIndexes(Footer described) {
-    ByteRange span = described.pageIndexes;
+    ByteRange span = described.pageIndexes();
     return cached(
             List.of(requireNonNull(described.seen), described.checksum),
             PageIndexes.class,
@@ -201,7 +200,7 @@ public final class FileSource implements AutoCloseable {
     return damaged("column '" + leaf.path() + "' of " + info.path() + " (" + place + ")", cause);
   }
 
-  private static SkipstoneException damaged(String what, Exception cause) {
+  static SkipstoneException damaged(String what, Exception cause) {
     if (cause instanceof MalformedException refusal && refusal.isPastLimit()) {
       return ErrorCode.LIMIT_EXCEEDED.error(
           "Cannot read %s: %s. Leave it out of the query, or rewrite the file within the limit.",
@@ -246,7 +245,7 @@ public final class FileSource implements AutoCloseable {
       loaded.seen = remote ? input().info() : seen;
       if (remote
           && hasJointIndexes(loaded)
-          && loaded.pageIndexes.offset() >= info.size() - tail.length) {
+          && loaded.pageIndexes().offset() >= info.size() - tail.length) {
         pageIndexes(loaded); // They are at hand now, and would cost a later statement a request.
       }
       context.cache().put(cacheScope, info, Footer.class, loaded);
@@ -273,13 +272,12 @@ public final class FileSource implements AutoCloseable {
     }
     int length = LittleEndian.getInt(tail, tail.length - TRAILER_BYTES);
     byte[] bytes = read(info.size() - TRAILER_BYTES - length, length);
-    FileMetaData stored = Thrift.read(new FileMetaData(), bytes, 0, length);
+    FileMetaData stored = new FileMetaData();
+    List<int[]> chunkStarts = Thrift.readFooter(stored, bytes);
     if (stored.isSetEncryption_algorithm()) {
       throw encrypted();
     }
-    CRC32C checksum = new CRC32C();
-    checksum.update(bytes);
-    return new Footer(stored, checksum.getValue());
+    return new Footer(info.path(), bytes, stored, chunkStarts);
   }
 
   private SkipstoneException encrypted() {

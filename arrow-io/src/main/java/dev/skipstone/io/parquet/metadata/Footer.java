@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -27,7 +29,9 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** A file's footer, checked and reduced to what reading needs. */
+/**
+ * A file's footer, reduced to what reading needs. A chunk is parsed and checked when first used.
+ */
 public final class Footer implements Cacheable {
   /** The writers that compared decimals byte by byte. */
   private static final Pattern MISORDERS_DECIMALS =
@@ -37,13 +41,18 @@ public final class Footer implements Cacheable {
   private final LegacyCalendar calendar;
   private final boolean isFromSpark;
   private final long[] firstRows;
-  private final StoredChunk[][] chunks;
+  private final String file;
+  private final byte[] bytes;
+  private final List<int[]> chunkStarts;
+
+  /** By row group, then leaf. */
+  private final AtomicReferenceArray<@Nullable StoredChunk> chunks;
+
   private final BitSet ordered = new BitSet();
   private final long retainedBytes;
   private final Map<ColumnPath, FileColumn> columns = new ConcurrentHashMap<>();
 
-  /** The part of the file with all page indexes, which writers keep together. */
-  final ByteRange pageIndexes;
+  private volatile @Nullable ByteRange pageIndexes;
 
   /** The checksum of the stored footer. */
   final long checksum;
@@ -51,8 +60,13 @@ public final class Footer implements Cacheable {
   /** The file as the store described it when it last had this footer. */
   volatile @Nullable FileInfo seen;
 
-  Footer(FileMetaData stored, long checksum) {
-    this.checksum = checksum;
+  Footer(String file, byte[] bytes, FileMetaData stored, List<int[]> chunkStarts) {
+    this.file = file;
+    this.bytes = bytes;
+    this.chunkStarts = chunkStarts;
+    CRC32C crc = new CRC32C();
+    crc.update(bytes);
+    checksum = crc.getValue();
     List<RowGroup> groups = stored.getRow_groups();
     schema = new Schema(stored.getSchema());
     Map<String, String> properties = new HashMap<>();
@@ -67,10 +81,8 @@ public final class Footer implements Cacheable {
       ordered.set(leaf.index(), hasKnownOrder(stored, leaf, writer));
     }
     firstRows = new long[groups.size() + 1];
-    chunks = new StoredChunk[groups.size()][];
-    long bytes = 500;
-    for (SchemaElement element : stored.getSchema()) {
-      bytes += 700 + 2L * element.getName().length();
+    if (chunkStarts.size() != groups.size()) {
+      throw new MalformedException("a row group has no single list of columns");
     }
     for (int group = 0; group < groups.size(); group++) {
       firstRows[group + 1] = firstRows[group] + groups.get(group).getNum_rows();
@@ -78,20 +90,50 @@ public final class Footer implements Cacheable {
         throw new MalformedException(
             "row group %d has %d rows", group, groups.get(group).getNum_rows());
       }
-      chunks[group] = chunks(groups.get(group));
-      for (StoredChunk chunk : chunks[group]) {
-        bytes += 140 + chunk.statistics.retainedBytes();
+      if (chunkStarts.get(group).length != schema.leaves().size()) {
+        throw new MalformedException(
+            "a row group has %d columns, but the schema has %d",
+            chunkStarts.get(group).length, schema.leaves().size());
       }
     }
-    retainedBytes = bytes;
-    pageIndexes = spanOfPageIndexes(chunks);
+    chunks = new AtomicReferenceArray<>(groups.size() * schema.leaves().size());
+    checkRowCounts();
+    // The weight is fixed, so it allows for every chunk being parsed.
+    long weight = 500 + 2L * bytes.length + 200L * chunks.length();
+    for (SchemaElement element : stored.getSchema()) {
+      weight += 700 + 2L * element.getName().length();
+    }
+    retainedBytes = weight;
   }
 
-  private static ByteRange spanOfPageIndexes(StoredChunk[][] groups) {
+  /** A count of rows may be all that a query reads, so one flat column must bear it out. */
+  private void checkRowCounts() {
+    for (LeafColumn leaf : schema.leaves()) {
+      if (leaf.levels().repetition() == 0) {
+        for (int group = 0; group < rowGroupCount(); group++) {
+          chunk(group, leaf);
+        }
+        return;
+      }
+    }
+  }
+
+  /** The part of the file with all page indexes, which writers keep together. */
+  ByteRange pageIndexes() {
+    ByteRange span = pageIndexes;
+    if (span == null) {
+      span = spanOfPageIndexes();
+      pageIndexes = span;
+    }
+    return span;
+  }
+
+  private ByteRange spanOfPageIndexes() {
     long start = Long.MAX_VALUE;
     long end = 0;
-    for (StoredChunk[] group : groups) {
-      for (StoredChunk chunk : group) {
+    for (int group = 0; group < rowGroupCount(); group++) {
+      for (LeafColumn leaf : schema.leaves()) {
+        StoredChunk chunk = chunk(group, leaf);
         if (chunk.hasOffsetIndex()) {
           start = Math.min(start, chunk.offsetIndexAt);
           end = Math.max(end, chunk.offsetIndexAt + chunk.offsetIndexLength);
@@ -105,31 +147,24 @@ public final class Footer implements Cacheable {
     return start < end ? new ByteRange(start, end - start) : new ByteRange(0, 0);
   }
 
-  private StoredChunk[] chunks(RowGroup group) {
-    if (group.getColumnsSize() != schema.leaves().size()) {
+  private StoredChunk parse(int rowGroup, LeafColumn leaf) {
+    ColumnChunk chunk =
+        Thrift.read(
+            new ColumnChunk(), bytes, chunkStarts.get(rowGroup)[leaf.index()], bytes.length);
+    ColumnMetaData meta = chunk.getMeta_data();
+    if (meta == null
+        || meta.getType() != leaf.physical().type()
+        || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
       throw new MalformedException(
-          "a row group has %d columns, but the schema has %d",
-          group.getColumnsSize(), schema.leaves().size());
+          "a chunk of column '%s' is missing or of another type", leaf.path());
     }
-    StoredChunk[] result = new StoredChunk[group.getColumnsSize()];
-    for (LeafColumn leaf : schema.leaves()) {
-      ColumnChunk chunk = group.getColumns().get(leaf.index());
-      ColumnMetaData meta = chunk.getMeta_data();
-      if (meta == null
-          || meta.getType() != leaf.physical().type()
-          || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
-        throw new MalformedException(
-            "a chunk of column '%s' is missing or of another type", leaf.path());
-      }
-      if (leaf.levels().repetition() == 0 && meta.getNum_values() != group.getNum_rows()) {
-        throw new MalformedException(
-            "column '%s' has %d values in a row group of %d rows",
-            leaf.path(), meta.getNum_values(), group.getNum_rows());
-      }
-      result[leaf.index()] =
-          new StoredChunk(chunk, ZoneStatistics.of(meta.getStatistics(), leaf, isOrdered(leaf)));
+    long rows = firstRows[rowGroup + 1] - firstRows[rowGroup];
+    if (leaf.levels().repetition() == 0 && meta.getNum_values() != rows) {
+      throw new MalformedException(
+          "column '%s' has %d values in a row group of %d rows",
+          leaf.path(), meta.getNum_values(), rows);
     }
-    return result;
+    return new StoredChunk(chunk, ZoneStatistics.of(meta.getStatistics(), leaf, isOrdered(leaf)));
   }
 
   private static boolean hasKnownOrder(FileMetaData stored, LeafColumn leaf, String writer) {
@@ -177,7 +212,7 @@ public final class Footer implements Cacheable {
   }
 
   public int rowGroupCount() {
-    return chunks.length;
+    return firstRows.length - 1;
   }
 
   /** One past the last group gives the file's total. */
@@ -186,7 +221,18 @@ public final class Footer implements Cacheable {
   }
 
   public StoredChunk chunk(int rowGroup, LeafColumn leaf) {
-    return chunks[rowGroup][leaf.index()];
+    int index = rowGroup * schema.leaves().size() + leaf.index();
+    StoredChunk chunk = chunks.get(index);
+    if (chunk != null) {
+      return chunk;
+    }
+    try {
+      chunk = parse(rowGroup, leaf);
+    } catch (MalformedException e) {
+      throw FileSource.damaged(file + " (footer)", e);
+    }
+    // A chunk's identity is a cache key, so all threads must get the same one.
+    return Objects.requireNonNullElse(chunks.compareAndExchange(index, null, chunk), chunk);
   }
 
   /** Whether the leaf's newer bounds, the page index's among them, are in its type's order. */

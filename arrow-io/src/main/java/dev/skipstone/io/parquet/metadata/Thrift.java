@@ -1,11 +1,17 @@
 package dev.skipstone.io.parquet.metadata;
 
 import dev.skipstone.io.parquet.decode.MalformedException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.protocol.TField;
 import shaded.parquet.org.apache.thrift.protocol.TList;
+import shaded.parquet.org.apache.thrift.protocol.TProtocolUtil;
 import shaded.parquet.org.apache.thrift.protocol.TStruct;
 import shaded.parquet.org.apache.thrift.transport.TTransport;
 import shaded.parquet.org.apache.thrift.transport.TTransportException;
@@ -25,10 +31,24 @@ public final class Thrift {
    * #INCOMPLETE}.
    */
   public static int tryRead(TBase<?, ?> into, byte[] data, int offset, int end) {
-    ArrayTransport transport = new ArrayTransport(data, offset, end);
+    return tryRead(into, new CountingProtocol(new ArrayTransport(data, offset, end)), offset);
+  }
+
+  /**
+   * Reads a footer but for its column chunks, which are most of it and of which a query needs few.
+   *
+   * @return for each row group, where its chunks start
+   */
+  static List<int[]> readFooter(FileMetaData into, byte[] data) {
+    FooterProtocol protocol = new FooterProtocol(new ArrayTransport(data, 0, data.length));
+    requireWhole(into, tryRead(into, protocol, 0));
+    return protocol.chunkStarts;
+  }
+
+  private static int tryRead(TBase<?, ?> into, CountingProtocol protocol, int offset) {
     try {
-      into.read(new CountingProtocol(transport, Math.max(end - offset, 1 << 10)));
-      return transport.position - offset;
+      into.read(protocol);
+      return protocol.transport.position - offset;
     } catch (MalformedException pastLimit) {
       throw pastLimit;
     } catch (TTransportException e) {
@@ -41,22 +61,81 @@ public final class Thrift {
   }
 
   static <T extends TBase<?, ?>> T read(T into, byte[] data, int offset, int end) {
-    if (tryRead(into, data, offset, end) == INCOMPLETE) {
-      throw new MalformedException("its %s ends early", into.getClass().getSimpleName());
-    }
+    requireWhole(into, tryRead(into, data, offset, end));
     return into;
+  }
+
+  private static void requireWhole(TBase<?, ?> read, int bytes) {
+    if (bytes == INCOMPLETE) {
+      throw new MalformedException("its %s ends early", read.getClass().getSimpleName());
+    }
+  }
+
+  /** Passes over each row group's list of chunks, and presents it as empty. */
+  private static final class FooterProtocol extends CountingProtocol {
+    /** Thrift's code for the type, whose class Parquet leaves out. */
+    private static final byte STRUCT = 12;
+
+    final List<int[]> chunkStarts = new ArrayList<>();
+    private int depth;
+    private boolean isInRowGroups;
+    private boolean isAtChunks;
+
+    FooterProtocol(ArrayTransport transport) {
+      super(transport);
+    }
+
+    @Override
+    public TStruct readStructBegin() throws TException {
+      depth++;
+      return super.readStructBegin();
+    }
+
+    @Override
+    public void readStructEnd() throws TException {
+      depth--;
+      super.readStructEnd();
+    }
+
+    @Override
+    public TField readFieldBegin() throws TException {
+      TField field = super.readFieldBegin();
+      if (depth == 1) {
+        isInRowGroups = field.id == FileMetaData._Fields.ROW_GROUPS.getThriftFieldId();
+      }
+      isAtChunks =
+          isInRowGroups && depth == 2 && field.id == RowGroup._Fields.COLUMNS.getThriftFieldId();
+      return field;
+    }
+
+    @Override
+    public TList readListBegin() throws TException {
+      TList list = super.readListBegin();
+      if (!isAtChunks) {
+        return list;
+      }
+      int[] starts = new int[list.size];
+      for (int i = 0; i < starts.length; i++) {
+        starts[i] = transport.position;
+        TProtocolUtil.skip(this, STRUCT);
+      }
+      chunkStarts.add(starts);
+      return new TList(list.elemType, 0);
+    }
   }
 
   /**
    * A structure of three stored bytes can take a hundred on the heap, so size alone is no limit.
    */
-  private static final class CountingProtocol extends TCompactProtocol {
+  private static class CountingProtocol extends TCompactProtocol {
     private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 256;
 
+    final ArrayTransport transport;
     private long items;
 
-    CountingProtocol(TTransport transport, long longestList) {
-      super(transport, -1, longestList);
+    CountingProtocol(ArrayTransport transport) {
+      super(transport, -1, Math.max(transport.getBytesRemainingInBuffer(), 1 << 10));
+      this.transport = transport;
     }
 
     @Override

@@ -1,4 +1,4 @@
--- The launcher runs this once, in a scratch directory, to learn which classes to archive.
+-- What a new process commonly does, with local files and with a bucket.
 CREATE VIEW source AS
 SELECT i AS id, TIMESTAMPTZ '2025-01-01 00:00:00' + INTERVAL 1 MINUTE * i AS time,
        (DATE '2025-01-01' + (i // 1440)::INTEGER) AS day, 'host-' || i AS host, i / 7 AS score,
@@ -12,7 +12,7 @@ COPY (SELECT * FROM source) TO 'log' (FORMAT delta);
 COPY (SELECT * FROM source) TO 'snappy.parquet' (COMPRESSION snappy);
 COPY (SELECT * FROM source) TO 'zstd.parquet' (COMPRESSION zstd);
 -- With other roots nothing is cached, so the log and its checkpoint are read as in a new process.
-SET allowed_roots = '.';
+SET allowed_roots = '., s3://training';
 SELECT * FROM delta_scan('events') WHERE peer.ip = '10.0.0.7' AND day = '2025-01-02';
 SELECT count(*), min(time), max(id) FROM delta_scan('log') WHERE id IN (1, 2) OR host LIKE 'h%';
 SELECT * FROM events WHERE time BETWEEN '2025-01-01 10:00' AND now() ORDER BY time DESC LIMIT 3;
@@ -32,4 +32,5 @@ EXPLAIN ANALYZE SELECT id FROM events WHERE time >= TIMESTAMP '2025-01-02 00:00:
 DESCRIBE events;
 COPY (SELECT * FROM events) TO 'rows.arrow';
 COPY (SELECT * FROM events) TO 'rows.arrow';
-.warm
+SELECT count(*), max(host) FROM delta_scan('s3://training/events') WHERE id < 9;
+SELECT * FROM 's3://training/zstd.parquet' WHERE id = 7;
