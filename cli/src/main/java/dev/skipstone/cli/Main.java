@@ -9,10 +9,8 @@ import dev.skipstone.cli.console.Script;
 import dev.skipstone.cli.output.Screen;
 import dev.skipstone.cli.repl.Repl;
 import dev.skipstone.cli.training.Training;
-import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.spi.Command;
-import dev.skipstone.sql.parse.Sql;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -43,7 +41,6 @@ public final class Main {
         screen.print(arguments.wantsHelp() ? Arguments.help() : "skipstone " + Skipstone.version());
         return 0;
       }
-      startUp();
       try (Skipstone connection = Skipstone.open(arguments.settings())) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> closeOnSignal(connection)));
         return run(
@@ -96,12 +93,6 @@ public final class Main {
       script.run(lines(in), "standard input");
     }
     return script.status();
-  }
-
-  /** The runtime's libraries open every jar, and meanwhile the parser can load. */
-  private static void startUp() {
-    new Thread(SkipstoneRuntime::shared, "skipstone-start").start();
-    Sql.parse("SELECT 1");
   }
 
   private static BufferedReader lines(InputStream in) {
