@@ -3,9 +3,11 @@ package dev.skipstone;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.runtime.SkipstoneRuntime;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
+import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.storage.MemoryStorage;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.sql.parse.Sql;
@@ -29,7 +31,7 @@ final class Rehearsal {
   /** The rarer statements load their classes at once, but then wait until the rest is compiled. */
   private static final int ROUNDS_OF_COMMON = 40;
 
-  private final Deque<String> script = new ArrayDeque<>(statementsOf("tables.sql"));
+  private final Deque<Runnable> steps = new ArrayDeque<>();
   private final Consumer<SkipstoneException> onFailure;
   private @Nullable Stage stage;
 
@@ -38,79 +40,79 @@ final class Rehearsal {
   /** A statement can fail for want of a module or a JVM flag, and is then passed over. */
   Rehearsal(int rounds, Consumer<SkipstoneException> onFailure) {
     this.onFailure = onFailure;
-    List<String> common = statementsOf("common.sql");
-    List<String> further = statementsOf("further.sql");
+    List<Runnable> common = stepsOf("common.sql");
+    List<Runnable> further = stepsOf("further.sql");
+    steps.addAll(stepsOf("tables.sql"));
     for (int round = 0; round < rounds; round++) {
       // Columns come from the files alone, and through an empty cache, by turns.
-      script.add(round % 2 == 0 ? "SET cache_size = 0" : "RESET cache_size");
-      script.addAll(common);
-      script.addAll(round == 0 || round >= ROUNDS_OF_COMMON ? further : List.of());
+      String cacheSize = round % 2 == 0 ? "0" : "auto";
+      steps.add(
+          () -> {
+            stage().runtime().clearCache();
+            stage().connection().set(Settings.CACHE_SIZE.name(), cacheSize);
+          });
+      steps.addAll(common);
+      steps.addAll(round == 0 || round >= ROUNDS_OF_COMMON ? further : List.of());
     }
+    steps.add(
+        () -> {
+          stage().runtime().close();
+          stage = null;
+        });
   }
 
   /** Compiled code belongs to the JVM, so all connections share one. */
   static Rehearsal shared() {
     final class Holder {
-      static final Rehearsal ONE =
-          new Rehearsal(
-              ROUNDS,
-              failure -> {
-                if (Boolean.getBoolean("trace")) failure.printStackTrace();
-              });
+      static final Rehearsal ONE = new Rehearsal(ROUNDS, failure -> {});
     }
     return Holder.ONE;
   }
 
-  /** Runs a statement, and returns false if none was left. A cancelled one is run again. */
+  /** Takes a step, and returns false if none was left. A cancelled one is taken again. */
   synchronized boolean runNext() {
-    String sql = script.peek();
-    if (sql == null) {
+    Runnable step = steps.peek();
+    if (step == null) {
       return false;
     }
-    long t0 = System.nanoTime();
-    try (Result result = stage().connection().query(sql)) {
-      for (Row row : result) {
-        var unused = row.toString();
-      }
-      var unused = result.summary().toString();
+    try {
+      step.run();
     } catch (SkipstoneException e) {
       if (e.code() == ErrorCode.CANCELLED) {
         return true;
       }
       onFailure.accept(e);
     }
-    if (Boolean.getBoolean("trace"))
-      System.err.println(
-          "W "
-              + java.lang.management.ManagementFactory.getRuntimeMXBean().getUptime()
-              + " "
-              + (System.nanoTime() - t0) / 1000000
-              + " "
-              + sql.strip().replace('\n', ' ').substring(0, Math.min(70, sql.strip().length())));
-    script.remove();
-    if (script.isEmpty()) {
-      stage().runtime().close();
-      stage = null;
-    }
+    steps.remove();
     return true;
+  }
+
+  /** Values and summaries become text, as they would at a prompt. */
+  private void run(String sql) {
+    try (Result result = stage().connection().query(sql)) {
+      for (Row row : result) {
+        var unused = row.toString();
+      }
+      var unused = result.summary().toString();
+    }
   }
 
   private Stage stage() {
     if (stage == null) {
       SkipstoneRuntime runtime = SkipstoneRuntime.builder().build();
+      new Context(Settings.defaults(), runtime).attachToRuntime(Storage.class, new MemoryStorage());
       Skipstone connection = Skipstone.open(Map.of(), runtime);
-      connection.newContext().attachToRuntime(Storage.class, new MemoryStorage());
       stage = new Stage(runtime, connection);
     }
     return stage;
   }
 
-  private static List<String> statementsOf(String resource) {
+  private List<Runnable> stepsOf(String script) {
     try (InputStream in =
-        System.getProperty("wdir") != null
-            ? new java.io.FileInputStream(System.getProperty("wdir") + "/" + resource)
-            : requireNonNull(Rehearsal.class.getResourceAsStream("rehearsal/" + resource))) {
-      return Sql.split(new String(in.readAllBytes(), UTF_8)).stream().map(Sql.Piece::text).toList();
+        requireNonNull(Rehearsal.class.getResourceAsStream("rehearsal/" + script))) {
+      return Sql.split(new String(in.readAllBytes(), UTF_8)).stream()
+          .<Runnable>map(piece -> () -> run(piece.text()))
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -8,5 +8,5 @@ SELECT date_trunc('hour', time), peer.ip, count(*) FROM events
 WHERE lower(line) LIKE '%with 1%' OR regexp_matches(id, '7[0-4]+$') GROUP BY ALL HAVING count(*) > 2;
 COPY (SELECT id, row_number() OVER (PARTITION BY kind ORDER BY time DESC) AS n FROM events
       WHERE part = 1 ORDER BY id) TO '/rows.csv';
-COPY (SELECT * FROM events WHERE peer.ip = '10.0.0.7' AND line IS NOT NULL LIMIT 10) TO '/rows.jsonl';
+COPY (SELECT * FROM events WHERE peer.ip IN ('10.0.0.7', '10.0.0.9') AND line IS NOT NULL LIMIT 10) TO '/rows.jsonl';
 SELECT round(sum(cents::DECIMAL(12, 2) * 0.95), 1), min(cost) FROM orders WHERE day < DATE '2025-06-01';
