@@ -2,6 +2,9 @@ package dev.skipstone.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.runtime.IoTasks;
+import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongBuilder;
@@ -10,18 +13,27 @@ import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.expr.Expr.Column;
+import dev.skipstone.io.parquet.ParquetFile;
+import dev.skipstone.io.parquet.ReadBuffers;
+import dev.skipstone.io.storage.Storage;
+import dev.skipstone.io.type.Layout;
 import dev.skipstone.planner.predicate.Match;
 import dev.skipstone.planner.prune.FileSelection;
+import dev.skipstone.planner.table.DataFile;
 import dev.skipstone.planner.table.FileIndex;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers COUNT, MIN and MAX from the statistics of files that match whole, where those are exact.
  */
 final class FileSummaries {
+  private static final int FOOTERS_AT_ONCE = 128;
+
   private final ScanRequest scan;
   private final List<Column> keys;
   private final List<SummaryRequest.Statistic> statistics;
@@ -51,19 +63,111 @@ final class FileSummaries {
         continue;
       }
       boolean isWhole = selection.match(file) == Match.ALL && rows != Bounds.UNKNOWN;
-      boolean isKnown = true;
-      for (int i = 0; isKnown && i < answers.size(); i++) {
-        isKnown = answers.get(i).isKnown(file, isWhole);
-      }
-      if (isKnown) {
-        for (int i = 0; i < answers.size(); i++) {
-          answers.get(i).append(file, rows, columns.get(i));
-        }
+      if (areKnown(answers, file, isWhole)) {
+        append(answers, file, rows, 0);
         answered.set(file);
         size++;
       }
     }
     return answered;
+  }
+
+  /**
+   * Adds a row for each row group of those files whose footers say what the table's metadata does
+   * not, as of timestamps that a log rounds. Returns those files.
+   */
+  BitSet collectFromFooters(FileSelection selection, BitSet files, Context context) {
+    BitSet answered = new BitSet();
+    if (statistics.stream().allMatch(statistic -> statistic.column() == null)
+        || !statistics.stream().allMatch(statistic -> statistic.type().layout() == Layout.LONG)) {
+      return answered; // Rows are counted as quickly by a scan, and only integers are never cut.
+    }
+    FileIndex index = scan.table().files();
+    List<Answer> partition =
+        keys.stream().<Answer>map(key -> new Extreme(boundsOf(key), false, -1)).toList();
+    List<Integer> whole =
+        files.stream()
+            .filter(file -> selection.match(file) == Match.ALL && areKnown(partition, file, true))
+            .boxed()
+            .toList();
+    boolean isRemote = Storage.of(context).isRemote(scan.table().location());
+    for (int from = 0; from < whole.size(); from += FOOTERS_AT_ONCE) {
+      List<Integer> part = whole.subList(from, Math.min(whole.size(), from + FOOTERS_AT_ONCE));
+      List<DataFile> described = part.stream().map(index::file).toList();
+      Function<DataFile, Optional<RowGroups>> read = file -> rowGroupsOf(file, context);
+      List<Optional<RowGroups>> found =
+          isRemote ? IoTasks.map(described, read, context) : described.stream().map(read).toList();
+      for (int i = 0; i < part.size(); i++) {
+        int file = part.get(i);
+        found
+            .get(i)
+            .ifPresent(
+                groups -> {
+                  append(partition, file, groups);
+                  answered.set(file);
+                });
+      }
+      if (found.stream().allMatch(Optional::isEmpty)) {
+        break; // The other files are likely to be from the same writer.
+      }
+    }
+    return answered;
+  }
+
+  private Optional<RowGroups> rowGroupsOf(DataFile described, Context context) {
+    context.checkCancelled();
+    if (described.hasDeletes()) {
+      return Optional.empty();
+    }
+    try (ReadBuffers buffers = new ReadBuffers();
+        ParquetFile file = described.open(context, buffers)) {
+      List<Answer> answers = new ArrayList<>();
+      for (SummaryRequest.Statistic statistic : statistics) {
+        ColumnPath path = statistic.column() == null ? null : scan.pathOf(statistic.column());
+        if (path != null
+            && (path.view() != null || scan.table().partitionColumns().contains(path.root()))) {
+          return Optional.empty();
+        }
+        Bounds bounds = path == null ? null : file.column(path).rowGroupBounds();
+        answers.add(
+            statistic.kind() == SummaryRequest.Kind.COUNT
+                ? new Count(bounds, path == null)
+                : new Extreme(bounds, statistic.kind() == SummaryRequest.Kind.MAX, -1));
+      }
+      long[] rows = new long[file.rowGroupCount()];
+      for (int group = 0; group < rows.length; group++) {
+        rows[group] = file.firstRow(group + 1) - file.firstRow(group);
+        if (rows[group] > 0 && !areKnown(answers, group, true)) {
+          return Optional.empty();
+        }
+      }
+      return Optional.of(new RowGroups(answers, rows));
+    }
+  }
+
+  private void append(List<Answer> partition, int file, RowGroups groups) {
+    for (int group = 0; group < groups.rows().length; group++) {
+      if (groups.rows()[group] > 0) {
+        append(partition, file, groups.rows()[group], 0);
+        append(groups.answers(), group, groups.rows()[group], keys.size());
+        size++;
+      }
+    }
+  }
+
+  private void append(List<Answer> answers, int zone, long rows, int firstColumn) {
+    for (int i = 0; i < answers.size(); i++) {
+      answers.get(i).append(zone, rows, columns.get(firstColumn + i));
+    }
+  }
+
+  private static boolean areKnown(List<Answer> answers, int zone, boolean isWhole) {
+    for (Answer answer : answers) {
+      if (!answer.isKnown(zone, isWhole)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   Batch rows() {
@@ -120,7 +224,10 @@ final class FileSummaries {
     return scan.table().files().bounds(scan.pathOf(column));
   }
 
-  /** One output column's value for a file. */
+  /** A file's answers, whose zones are its row groups. */
+  private record RowGroups(List<Answer> answers, long[] rows) {}
+
+  /** One output column's value for a file or row group. */
   private interface Answer {
     boolean isKnown(int file, boolean isWhole);
 

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request after planning: its filter is bound, and the table's metadata and indexes have ruled
@@ -30,7 +31,7 @@ public final class PlannedScan {
   private final FileSelection selection;
   private final BitSet files;
   private final Funnel funnel = new Funnel();
-  private final Batch summaries;
+  private final @Nullable FileSummaries summaries;
   private final long planningNanos;
 
   public PlannedScan(ScanRequest request, Context context) {
@@ -75,7 +76,7 @@ public final class PlannedScan {
 
   /** A row for each file that answered the request's summary: the keys, then the statistics. */
   public Batch summaries() {
-    return summaries;
+    return summaries == null ? Batch.EMPTY : summaries.rows();
   }
 
   /** What planning removed. */
@@ -133,18 +134,28 @@ public final class PlannedScan {
     return predicate;
   }
 
-  private Batch summarise(Context context) {
+  private @Nullable FileSummaries summarise(Context context) {
     SummaryRequest summary = request.summary();
     if (summary == null) {
-      return Batch.EMPTY;
+      return null;
     }
     FileSummaries answers = new FileSummaries(request, summary);
     if (context.settings().skips(SkippingStage.FILE_STATISTICS)) {
-      BitSet answered = answers.collect(selection);
-      files.andNot(answered);
-      funnel.remove(Funnel.METADATA, FileSelection.amountOf(answered, request.table().files()));
+      removeAnswered(answers.collect(selection));
     }
-    return answers.rows();
+    return answers;
+  }
+
+  /** Answers more of the request's summary from footers. Unlike planning, this opens files. */
+  public void consultFooters(Context context) {
+    if (summaries != null && context.settings().skips(SkippingStage.ROW_GROUPS)) {
+      removeAnswered(summaries.collectFromFooters(selection, files, context));
+    }
+  }
+
+  private void removeAnswered(BitSet answered) {
+    files.andNot(answered);
+    funnel.remove(Funnel.METADATA, FileSelection.amountOf(answered, request.table().files()));
   }
 
   private static FileSelection byStatistics(

@@ -108,6 +108,7 @@ public final class TableScan implements BatchSource {
   private synchronized Running start() {
     if (running == null) {
       PlannedScan plan = planWith(dynamicFilter.start(request));
+      plan.consultFooters(context);
       Snapshot table = request.table();
       ScanSpec spec =
           new ScanSpec(
