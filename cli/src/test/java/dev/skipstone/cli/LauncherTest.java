@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
@@ -38,6 +39,14 @@ class LauncherTest {
         """);
     assertThat(Jvms.run(directory, List.of("sh", "run.sh", System.getProperty("java.home"))))
         .isEqualTo("é\n2\n");
+  }
+
+  @Test
+  void theTrainingRunNeedsNothingButItsDirectory() throws Exception {
+    List<String> command = new ArrayList<>(Jvms.skipstone("--stats"));
+    command.add(1, "-Dskipstone.training=true");
+    assertThat(Jvms.run(directory, command))
+        .containsPattern("read 2 of \\d+ files .*, \\d+ requests");
   }
 
   private static void writeJarForTheClassPath(Path jar) throws IOException {

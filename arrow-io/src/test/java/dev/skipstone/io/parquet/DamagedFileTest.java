@@ -100,6 +100,23 @@ class DamagedFileTest {
     mutate(file);
   }
 
+  @Test
+  void aFootersChunkIsCheckedOnlyWhenItsColumnIsUsed() throws Exception {
+    Path path =
+        TestFiles.fromDuckDb(
+            directory.resolve("f"), "SELECT range AS a, range AS b FROM range(9)", "");
+    TestFiles.editFooter(
+        path,
+        footer ->
+            footer.getRow_groups().get(0).getColumns().get(1).getMeta_data().setNum_values(8));
+    try (ParquetFile file = TestFiles.open(path)) {
+      assertThat(TestFiles.readAll(file, ColumnPath.of(file.schema().get(0)))).hasSize(9);
+      assertThatThrownBy(() -> TestFiles.readAll(file, ColumnPath.of(file.schema().get(1))))
+          .isInstanceOf(SkipstoneException.class)
+          .hasMessageContainingAll(path.toString(), "column 'b' has 8 values");
+    }
+  }
+
   private static void mutate(Path path) throws IOException {
     byte[] sound = Files.readAllBytes(path);
     Random random = new Random(sound.length);

@@ -124,6 +124,20 @@ class CacheTest {
   }
 
   @Test
+  void aLargeColumnIsKeptAfterAScanButNotAfterALookup(@TempDir Path root) {
+    String file = "'" + root + "/large.parquet'";
+    uncached.execute(
+        "COPY (SELECT i, i * 2654435761 % 4294967291 * 2147483647 AS x FROM range(500000) r(i)) TO "
+            + file
+            + " (ROW_GROUP_SIZE 500000)");
+    checked("SELECT x FROM " + file + " WHERE i = 77");
+    checked("SELECT bit_xor(x) FROM " + file);
+    assertThat(checked("SELECT bit_or(x) FROM " + file).scan().bytesFromCache())
+        .isLessThan(100_000);
+    assertThat(checked("SELECT bit_and(x) FROM " + file).bytesRead()).isZero();
+  }
+
+  @Test
   void thePathsOfVariantsAreCachedAsColumns() {
     checked("SELECT sum(v:port::BIGINT) FROM '$/variant.parquet'");
     assertThat(checked("SELECT avg(v:port::BIGINT) FROM '$/variant.parquet'").bytesRead()).isZero();
