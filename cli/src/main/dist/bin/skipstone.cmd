@@ -6,7 +6,7 @@ if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
 rem Skipstone prints UTF-8, so the console's code page changes for the run.
 for /f "tokens=2 delims=:." %%p in ('chcp') do set "PAGE=%%p"
 chcp 65001 <nul >nul
-"%JAVA%" -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US ^
+"%JAVA%" "@%~dp0..\lib\compiler.options" -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US ^
   -Dsun.misc.unsafe.memory.access=allow -XX:MaxRAMPercentage=50 %JAVA_OPTS% ^
   -jar "%~dp0..\lib\skipstone-cli.jar" %*
 set "STATUS=%ERRORLEVEL%"

@@ -30,6 +30,7 @@ class LauncherTest {
         Files.createDirectories(home.resolve("bin")).resolve("skipstone"));
     writeJarForTheClassPath(
         Files.createDirectories(home.resolve("lib")).resolve("skipstone-cli.jar"));
+    Files.copy(Path.of("src/main/dist/lib/compiler.options"), home.resolve("lib/compiler.options"));
     Files.createSymbolicLink(directory.resolve("link"), Path.of("with spaces/bin/skipstone"));
     Files.writeString(
         directory.resolve("run.sh"),

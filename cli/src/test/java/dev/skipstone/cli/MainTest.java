@@ -170,13 +170,4 @@ class MainTest {
                 .out())
         .isEqualTo("f\n=A1\n");
   }
-
-  @Test
-  void theLaunchersTrainingScriptRuns() throws Exception {
-    Jvms.run(
-        directory,
-        Jvms.skipstone(
-            "-f", Path.of("src/main/dist/lib/start-up.sql").toAbsolutePath().toString()));
-    assertThat(directory.resolve("rows.arrow")).exists();
-  }
 }

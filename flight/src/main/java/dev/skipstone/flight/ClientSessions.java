@@ -62,6 +62,13 @@ final class ClientSessions {
     }
   }
 
+  /** Until the first client's statement. It reads only what clients may, and caches it for them. */
+  void warmUp() {
+    try (Skipstone asClient = origin.fork(confinement)) {
+      asClient.warmUp();
+    }
+  }
+
   ServerTransportFilter tracker() {
     return new ServerTransportFilter() {
       @Override

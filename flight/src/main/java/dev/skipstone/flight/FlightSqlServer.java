@@ -117,6 +117,10 @@ public final class FlightSqlServer implements AutoCloseable {
     return allocator.getAllocatedMemory();
   }
 
+  void warmUp() {
+    clients.warmUp();
+  }
+
   void awaitClose() {
     try {
       server.awaitTermination();

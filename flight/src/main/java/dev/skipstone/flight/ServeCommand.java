@@ -67,7 +67,7 @@ public final class ServeCommand implements Command {
         shell.note("Token, shown only this once: " + options.token());
       }
       shell.note("Serving " + String.join(", ", options.roots()) + " read-only at " + server.uri());
-      shell.connection().warmUp(); // Until the first client's statement.
+      server.warmUp();
       server.awaitClose();
     } finally {
       java.lang.ref.Reference.reachabilityFence(grpc);

@@ -2,9 +2,9 @@ package dev.skipstone.cli.console;
 
 import dev.skipstone.Skipstone;
 import java.io.IOException;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Warms a connection up while the command line waits for input. Any statement stops that. */
@@ -28,13 +28,24 @@ public final class IdleWarming {
     if (thread == null) {
       thread = new ScheduledThreadPoolExecutor(1, IdleWarming::daemon);
     }
-    Future<?> warming =
-        thread.schedule(() -> connection.warmUp(), PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    AtomicBoolean isWaiting = new AtomicBoolean(true);
+    warmSoon(thread, isWaiting);
     try {
       return input.read();
     } finally {
-      warming.cancel(false);
+      isWaiting.set(false);
     }
+  }
+
+  /** Completing a name at the prompt stops the warming too, so it is taken up again. */
+  private void warmSoon(ScheduledThreadPoolExecutor on, AtomicBoolean isWaiting) {
+    Runnable warm =
+        () -> {
+          if (isWaiting.get() && !connection.isClosed() && !connection.warmUp()) {
+            warmSoon(on, isWaiting);
+          }
+        };
+    var unused = on.schedule(warm, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private static Thread daemon(Runnable task) {

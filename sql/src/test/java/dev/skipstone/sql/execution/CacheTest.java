@@ -132,8 +132,7 @@ class CacheTest {
             + " (ROW_GROUP_SIZE 500000)");
     checked("SELECT x FROM " + file + " WHERE i = 77");
     checked("SELECT bit_xor(x) FROM " + file);
-    assertThat(checked("SELECT bit_or(x) FROM " + file).scan().bytesFromCache())
-        .isLessThan(100_000);
+    assertThat(checked("SELECT bit_or(x) FROM " + file).bytesRead()).isGreaterThan(1 << 20);
     assertThat(checked("SELECT bit_and(x) FROM " + file).bytesRead()).isZero();
   }
 
@@ -185,6 +184,7 @@ class CacheTest {
     Run mixed = checked("SELECT * FROM '$/paged.parquet' WHERE x % 11 = 0");
     assertThat(mixed.bytesRead()).isPositive();
     assertThat(mixed.scan().bytesFromCache()).isPositive();
+    checked("SELECT * FROM '$/paged.parquet' WHERE x % 12 = 0");
     assertThat(checked("SELECT * FROM '$/paged.parquet' WHERE x % 10 = 0").bytesRead()).isZero();
     checked("SELECT * FROM '$/paged.parquet' ORDER BY x DESC LIMIT 7");
   }

@@ -67,6 +67,7 @@ class CheckpointTest extends Scratch {
     SkipstoneRuntime.shared().clearCache();
     assertThat(rows("SELECT * FROM t ORDER BY n")).containsExactly("1 2024-01-01", "2 null");
     assertThat(rows("SELECT count(*), max(n) FROM t")).containsExactly("2 2");
+    run("SET skipping = 'file_statistics'"); // Or the footers would answer.
     assertThat(read("SELECT count(*), max(n) FROM t").files()).isEqualTo(json || struct ? 0 : 2);
   }
 
