@@ -16,15 +16,15 @@ public final class IdleWarming {
   private @Nullable ScheduledThreadPoolExecutor thread;
 
   /** A read that may block. */
-  public interface Input<T extends @Nullable Object> {
-    T read() throws IOException;
+  public interface Input {
+    @Nullable String read() throws IOException;
   }
 
   IdleWarming(Skipstone connection) {
     this.connection = connection;
   }
 
-  public <T extends @Nullable Object> T during(Input<T> input) throws IOException {
+  public @Nullable String during(Input input) throws IOException {
     if (thread == null) {
       thread = new ScheduledThreadPoolExecutor(1, IdleWarming::daemon);
     }

@@ -127,7 +127,7 @@ public final class Script {
     if (text.ready()) {
       return nextLine(text, limit);
     }
-    return console.warming().<@Nullable String>during(() -> nextLine(text, limit));
+    return console.warming().during(() -> nextLine(text, limit));
   }
 
   /** A line with its ending, which inside a string is data. */

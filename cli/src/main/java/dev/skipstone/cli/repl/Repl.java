@@ -1,6 +1,7 @@
 package dev.skipstone.cli.repl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.skipstone.Skipstone;
 import dev.skipstone.cli.console.Console;
@@ -58,7 +59,8 @@ public final class Repl {
   private static void loop(LineReader editor, Console console) throws IOException {
     while (true) {
       try {
-        String text = console.warming().during(() -> editor.readLine("skipstone> "));
+        String text =
+            requireNonNull(console.warming().during(() -> editor.readLine("skipstone> ")));
         console.screen().resize(editor.getTerminal().getSize().getColumns());
         Script script = new Script(console, false);
         script.run(new BufferedReader(new StringReader(StatementParser.asCommand(text))), null);

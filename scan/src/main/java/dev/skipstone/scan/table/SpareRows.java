@@ -60,6 +60,7 @@ final class SpareRows {
   }
 
   /** Null if no worker has rows to spare. Otherwise the caller has become a donor. */
+  @SuppressWarnings("CollectionUndefinedEquality") // A future equals only itself.
   @Nullable Part await() {
     CompletableFuture<@Nullable Part> request = new CompletableFuture<>();
     requests.add(request);
