@@ -76,7 +76,11 @@ final class Rehearsal {
       return false;
     }
     try {
-      step.run();
+      Failures.explained(
+          () -> {
+            step.run();
+            return true;
+          });
     } catch (SkipstoneException e) {
       if (e.code() == ErrorCode.CANCELLED) {
         return true;

@@ -212,7 +212,8 @@ public final class Skipstone implements AutoCloseable {
    * Uses idle time to make first queries fast: loads the metadata of this connection's named
    * tables, and has the JVM compile the common paths on made-up data in memory. That takes some
    * seconds on the calling thread. It stops as soon as a statement starts anywhere in the JVM, or
-   * the thread is interrupted, and the next call goes on from there.
+   * the thread is interrupted, and the next call goes on from there. It does nothing while a
+   * statement of this connection runs.
    *
    * @return whether it finished
    */
@@ -225,6 +226,7 @@ public final class Skipstone implements AutoCloseable {
     long start = System.nanoTime();
     try (IdleWork idle = IdleWork.open()) {
       while (!idle.isStopped()
+          && running.isEmpty()
           && limit.compareTo(Duration.ofNanos(System.nanoTime() - start)) > 0) {
         if (!Failures.explained(
             () -> session.metadata().loadNext(newContext()) || Rehearsal.shared().runNext())) {

@@ -97,6 +97,10 @@ class WarmUpTest {
     assertThat(db.tables()).isEmpty();
     assertThat(runtime.cachedBytes()).isZero();
     assertThat(db.warmUp(Duration.ZERO)).isFalse();
+    try (Result running = db.query("FROM range(1000000000000)")) {
+      assertThat(running.hasRows()).isTrue();
+      assertThat(db.warmUp()).isFalse();
+    }
     Thread.currentThread().interrupt();
     assertThat(db.warmUp()).isFalse();
     assertThat(Thread.interrupted()).isTrue();

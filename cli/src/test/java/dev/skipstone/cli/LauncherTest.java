@@ -32,10 +32,11 @@ class LauncherTest {
         Files.createDirectories(home.resolve("lib")).resolve("skipstone-cli.jar"));
     Files.copy(Path.of("src/main/dist/lib/compiler.options"), home.resolve("lib/compiler.options"));
     Files.createSymbolicLink(directory.resolve("link"), Path.of("with spaces/bin/skipstone"));
+    Files.writeString(directory.resolve("options"), "-XX:+UseSerialGC");
     Files.writeString(
         directory.resolve("run.sh"),
         """
-        LC_ALL=C XDG_CACHE_HOME=/dev/null/cache JAVA_HOME="$1" JAVA_OPTS='-Xmx64m -XX:+UseSerialGC' \\
+        LC_ALL=C XDG_CACHE_HOME=/dev/null/cache JAVA_HOME="$1" JAVA_OPTS='-Xmx64m @options' \\
           sh link --format csv -c "SELECT length('東京') AS é"
         """);
     assertThat(Jvms.run(directory, List.of("sh", "run.sh", System.getProperty("java.home"))))

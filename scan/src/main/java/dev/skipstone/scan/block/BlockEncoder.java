@@ -8,6 +8,7 @@ import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.DictionaryVector;
 import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
+import dev.skipstone.core.vector.Gather;
 import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.LongVector;
 import dev.skipstone.core.vector.ObjectVector;
@@ -181,16 +182,16 @@ public final class BlockEncoder {
 
   private LongVector lookUp(DictionaryVector encoded, int size) {
     BlockBuffers own = buffers.of(LongVector.class);
-    long[] entries = ((LongVector) encoded.flat()).values();
-    boolean[] nullEntries = encoded.flat().nulls();
-    int[] ids = encoded.ids();
     long[] values = own.longs(size);
+    Gather.pick(((LongVector) encoded.flat()).values(), encoded.ids(), size, values);
+    if (encoded.flat().nulls() == null) {
+      return new LongVector(values, null, size);
+    }
     boolean[] nulls = own.nulls(size);
     for (int row = 0; row < size; row++) {
-      values[row] = entries[ids[row]];
-      nulls[row] = nullEntries != null && nullEntries[ids[row]];
+      nulls[row] = encoded.isNull(row);
     }
-    return new LongVector(values, nullEntries == null ? null : nulls, size);
+    return new LongVector(values, nulls, size);
   }
 
   private @Nullable Block find(FlatVector entries) {

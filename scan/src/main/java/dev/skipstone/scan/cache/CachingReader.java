@@ -7,7 +7,6 @@ import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.column.ColumnReader;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -71,13 +70,15 @@ public final class CachingReader implements ColumnReader {
     int next = column.chunk.indexFrom(row);
     if (next < blocks.length && blocks[next].start <= row) {
       PlacedBlock placed = blocks[next];
-      int to = endOf(placed.end - base, positions, from, count);
+      int to = ColumnReader.endOf(placed.end - base, positions, from, count);
       countHit(placed);
       return placed.block.read(
           shift(positions, from, to, (int) (base - placed.start)), to - from, column.buffers);
     }
     int to =
-        next == blocks.length ? count : endOf(blocks[next].start - base, positions, from, count);
+        next == blocks.length
+            ? count
+            : ColumnReader.endOf(blocks[next].start - base, positions, from, count);
     return file.fillAround(row, base + positions[to - 1] + 1, to - from)
         ? readPiece(mostBytes, base, positions, from, count)
         : file.read(mostBytes, base, shift(positions, from, to, 0), to - from);
@@ -88,15 +89,6 @@ public final class CachingReader implements ColumnReader {
       rowsHit += placed.block.size();
     }
     lastHit = placed;
-  }
-
-  /** The index of the first position at or past a limit. */
-  private static int endOf(long limit, int[] positions, int from, int count) {
-    if (positions[count - 1] < limit) {
-      return count;
-    }
-    int found = Arrays.binarySearch(positions, from, count, (int) limit);
-    return found >= 0 ? found : -found - 1;
   }
 
   private int[] shift(int[] positions, int from, int to, int by) {

@@ -37,7 +37,7 @@ public final class NamedMetadata {
       if (tried.size() < MOST_NAMES && !tried.contains(definition)) {
         try {
           load(entry.relation(), context);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError | LinkageError e) {
           context
               .checkCancelled(); // Any other fault is for the query that uses the name to report.
         }

@@ -4,6 +4,7 @@ import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.zone.RowRanges;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes chosen rows of one column chunk, front to back, skipping whatever lies between. */
@@ -36,6 +37,15 @@ public interface ColumnReader extends AutoCloseable {
    */
   default RowRanges pageAround(long row) {
     return RowRanges.of(row, row + 1);
+  }
+
+  /** The index of the first of {@code positions[from..count)} that is at or past a limit. */
+  static int endOf(long limit, int[] positions, int from, int count) {
+    if (positions[count - 1] < limit) {
+      return count;
+    }
+    int found = Arrays.binarySearch(positions, from, count, (int) limit);
+    return found >= 0 ? found : -found - 1;
   }
 
   /** The data pages decoded so far. */

@@ -48,11 +48,7 @@ final class FlatLeafReader extends LeafReader {
       seek(base + positions[from]);
       StoredPage next = unopened;
       unopened = null;
-      to = count;
-      if (base + positions[count - 1] >= pageEndRow) {
-        int found = Arrays.binarySearch(positions, from, count, (int) (pageEndRow - base));
-        to = found >= 0 ? found : -found - 1;
-      }
+      to = ColumnReader.endOf(pageEndRow - base, positions, from, count);
       int shift = (int) (base - pageFirstRow);
       if (next != null) {
         open(next, count < FEW_ROWS ? (positions[to - 1] + shift + 1.0) / next.entries() : 1);
