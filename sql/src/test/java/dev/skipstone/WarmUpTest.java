@@ -75,7 +75,10 @@ class WarmUpTest {
 
   @Test
   void namedTablesGetTheirFootersButNoRowsAndAFaultyNameIsPassedOver(@TempDir Path directory) {
-    db.execute("COPY (FROM range(9000) t(i)) TO '" + directory + "/t' (FORMAT delta)");
+    db.execute(
+        "COPY (FROM range(9000) t(i)) TO '"
+            + directory
+            + "/t' (FORMAT delta, BLOOM_FILTER_COLUMNS (i))");
     db.execute("CREATE VIEW a AS SELECT 1 AS x");
     db.execute("CREATE VIEW faulty AS FROM a");
     db.execute("DROP VIEW a");

@@ -3,6 +3,7 @@ package dev.skipstone.sql.session;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.engine.plan.Plan;
 import dev.skipstone.io.parquet.metadata.FileSource;
+import dev.skipstone.io.parquet.metadata.StoredBloom;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.planner.table.FileIndex;
 import dev.skipstone.planner.table.Snapshot;
@@ -11,15 +12,19 @@ import dev.skipstone.sql.bind.Names;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
-/** Loads the logs and footers of a connection's named tables before a query asks for them. */
+/**
+ * Loads the logs, footers and bloom filters of a connection's named tables before a query asks for
+ * them.
+ */
 public final class NamedMetadata {
   /** A catalog file may name hundreds of tables, of which a session uses few. */
   private static final int MOST_NAMES = 32;
 
   private static final int MOST_FOOTERS = 2_000;
 
-  /** Footers that may never be needed take no more than this of the cache. */
+  /** What may never be needed takes no more than this of the cache. */
   private static final long MOST_CACHED_BYTES =
       Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
 
@@ -69,12 +74,18 @@ public final class NamedMetadata {
       return;
     }
     FileIndex files = table.files();
-    for (int i = files.count() - 1;
-        i >= Math.max(0, files.count() - MOST_FOOTERS)
-            && context.cache().retainedBytes() < MOST_CACHED_BYTES;
-        i--) {
-      context.checkCancelled();
-      new FileSource(files.file(i).info(), context).close();
+    BooleanSupplier hasRoom = () -> context.cache().retainedBytes() < MOST_CACHED_BYTES;
+    for (boolean withBlooms : new boolean[] {false, true}) {
+      for (int i = files.count() - 1;
+          i >= Math.max(0, files.count() - MOST_FOOTERS) && hasRoom.getAsBoolean();
+          i--) {
+        context.checkCancelled();
+        try (FileSource file = new FileSource(files.file(i).info(), context)) {
+          if (withBlooms) {
+            StoredBloom.loadAll(file, hasRoom);
+          }
+        }
+      }
     }
   }
 }

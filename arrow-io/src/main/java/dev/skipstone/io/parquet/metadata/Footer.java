@@ -203,6 +203,10 @@ public final class Footer implements Cacheable {
     return column;
   }
 
+  List<LeafColumn> leaves() {
+    return schema.leaves();
+  }
+
   public boolean isFromSpark() {
     return isFromSpark;
   }

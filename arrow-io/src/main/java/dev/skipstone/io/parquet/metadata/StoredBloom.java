@@ -4,8 +4,10 @@ import dev.skipstone.core.memory.Cacheable;
 import dev.skipstone.io.parquet.bloom.BloomFilter;
 import dev.skipstone.io.parquet.decode.MalformedException;
 import dev.skipstone.io.parquet.schema.Conversion;
+import dev.skipstone.io.parquet.schema.LeafColumn;
 import dev.skipstone.io.storage.ByteRange;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +72,20 @@ public record StoredBloom(@Nullable BloomFilter filter, long retainedBytes) impl
         bits.offset()
             + (long) BloomFilter.blockOf(hash, (int) bits.length()) * BloomFilter.BLOCK_BYTES;
     return BloomFilter.fromBytes(file.read(offset, BloomFilter.BLOCK_BYTES)).mayContain(hash);
+  }
+
+  /** Caches a file's filters, for as long as there is room, so that a lookup need not open it. */
+  public static void loadAll(FileSource file, BooleanSupplier hasRoom) {
+    Footer footer = file.footer();
+    for (int group = 0; group < footer.rowGroupCount(); group++) {
+      for (LeafColumn leaf : footer.leaves()) {
+        StoredChunk chunk = footer.chunk(group, leaf);
+        if (chunk.hasBloom() && hasRoom.getAsBoolean()) {
+          file.cached(chunk, StoredBloom.class, () -> load(file, chunk));
+          chunk.probed = true;
+        }
+      }
+    }
   }
 
   /** Announces the filters that have not been probed before, and so are not cached. */
