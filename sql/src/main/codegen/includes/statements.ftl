@@ -156,7 +156,11 @@ SqlStatement create(Tokens source) :
         { if (temporary) { refuse(token, "A temporary table (unlike CREATE TEMP VIEW)"); } }
         s = createTable(source, ifExists) { return s; }
     |   kind = indexKind("CREATE") [ ${w("IF NOT EXISTS")} ] <ON> table = target()
-        ${w("FOR COLUMNS")} indexed = indexColumns() [ ${w("OPTIONS")} shared = optionList() ]
+        (
+            ${w("FOR COLUMNS")} indexed = indexColumns()
+        |   { indexed = Collections.singletonList(new IndexColumn(Collections.<String>emptyList(), shared)); }
+        )
+        [ ${w("OPTIONS")} shared = optionList() ]
         { return new SqlStatement.CreateIndex(kind, table, withOptions(indexed, shared)); }
     )
 }

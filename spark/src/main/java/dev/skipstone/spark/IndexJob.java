@@ -36,16 +36,20 @@ public final class IndexJob {
 
   /** For {@code spark-submit}: {@code create TABLE KIND COLUMN...} or {@code refresh TABLE}. */
   public static void main(String[] arguments) {
-    boolean creates = arguments.length >= 4 && arguments[0].equals("create");
+    boolean creates = arguments.length >= 3 && arguments[0].equals("create");
     if (!creates && !(arguments.length == 2 && arguments[0].equals("refresh"))) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "Give either 'create TABLE KIND COLUMN...' or 'refresh TABLE'.");
     }
     Indexes indexes = indexes(SparkSession.builder().getOrCreate(), arguments[1], Map.of());
     if (creates) {
+      IndexKind kind = IndexKind.named(arguments[2]);
+      if (arguments.length == 3) {
+        indexes.create(kind, List.of(), IndexOptions.DEFAULTS);
+      }
       for (String column : Arrays.copyOfRange(arguments, 3, arguments.length)) {
         indexes.create(
-            IndexKind.named(arguments[2]),
+            kind,
             CollectionConverters.asJava(UnresolvedAttribute.parseAttributeName(column)),
             IndexOptions.DEFAULTS);
       }

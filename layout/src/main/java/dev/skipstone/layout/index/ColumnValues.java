@@ -12,6 +12,7 @@ import dev.skipstone.io.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes what an index covers from a data file, and nothing else of the structs around it. */
 final class ColumnValues {
@@ -28,25 +29,60 @@ final class ColumnValues {
       long mostRows,
       Context context,
       Consumer<Vector> action) {
+    forEachBatch(
+        file,
+        List.of(readable(column)),
+        group,
+        mostRows,
+        context,
+        batch -> action.accept(batch.get(0)));
+  }
+
+  /** The same for several columns side by side, each of them whole. */
+  static void forEachBatch(
+      ParquetFile file,
+      List<ColumnPath> columns,
+      int group,
+      long mostRows,
+      Context context,
+      Consumer<List<Vector>> action) {
     long row = file.firstRow(group);
     long end = Math.min(mostRows, file.firstRow(group + 1));
-    // Readers only go forward, so where values prove too long a new one goes on with fewer rows.
+    // Readers only go forward, so where values prove too long new ones go on with fewer rows.
     for (int window = Batch.MAX_ROWS; row < end; window = Math.max(1, window / 8)) {
-      long mostBytes = window > 1 ? Batch.MAX_BYTES : Long.MAX_VALUE;
-      try (ColumnReader reader =
-          file.column(readable(column)).reader(group, RowRanges.of(row, end))) {
+      List<ColumnReader> readers = new ArrayList<>();
+      try {
+        for (ColumnPath column : columns) {
+          readers.add(file.column(column).reader(group, RowRanges.of(row, end)));
+        }
         while (row < end) {
           context.checkCancelled();
           int count = (int) Math.min(window, end - row);
-          Vector values = reader.readWithin(mostBytes, row, Batch.everyRow(count), count);
-          if (values == null) {
+          List<Vector> batch =
+              read(readers, window > 1 ? Batch.MAX_BYTES : Long.MAX_VALUE, row, count);
+          if (batch == null) {
             break;
           }
-          action.accept(values);
+          action.accept(batch);
           row += count;
         }
+      } finally {
+        readers.forEach(ColumnReader::close);
       }
     }
+  }
+
+  private static @Nullable List<Vector> read(
+      List<ColumnReader> readers, long mostBytes, long row, int count) {
+    List<Vector> batch = new ArrayList<>();
+    for (ColumnReader reader : readers) {
+      Vector values = reader.readWithin(mostBytes, row, Batch.everyRow(count), count);
+      if (values == null) {
+        return null;
+      }
+      batch.add(values);
+    }
+    return batch;
   }
 
   private static ColumnPath readable(ColumnPath column) {

@@ -8,6 +8,7 @@ import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.StructVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.io.parquet.ParquetFile;
+import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,25 @@ final class GranuleReader {
   /** Reads a file's first {@code mostRows} rows. No granule crosses a row group. */
   void read(ParquetFile file, long mostRows) {
     for (int group = 0; group < file.rowGroupCount(); group++) {
-      ColumnValues.forEachVector(file, column, group, mostRows, context, this::add);
+      if (finder.parts().isEmpty()) {
+        ColumnValues.forEachVector(file, column, group, mostRows, context, this::add);
+      } else {
+        ColumnValues.forEachBatch(file, finder.parts(), group, mostRows, context, this::addRows);
+      }
+      endGranule();
+    }
+  }
+
+  private void addRows(List<Vector> parts) {
+    StructVector struct = new StructVector(parts, null, parts.get(0).size());
+    for (int row = 0; row < struct.size(); row++) {
+      finder.add(struct, row, keys);
+      endRow();
+    }
+  }
+
+  private void endRow() {
+    if (finder.isFull(++rows)) {
       endGranule();
     }
   }
@@ -63,9 +82,7 @@ final class GranuleReader {
           seenIn[entry] = granule;
         }
       }
-      if (finder.isFull(++rows)) {
-        endGranule();
-      }
+      endRow();
     }
   }
 

@@ -15,6 +15,7 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.index.IndexFolder;
 import dev.skipstone.planner.index.IndexKind;
 import dev.skipstone.planner.index.IndexableColumns;
+import dev.skipstone.planner.index.SearchScopes;
 import dev.skipstone.planner.table.Snapshot;
 import java.io.IOException;
 import java.io.Serializable;
@@ -63,7 +64,8 @@ public record IndexDefinition(
   }
 
   /**
-   * What may have an index: the table's columns, and the views that definitions in the folder name.
+   * What may have an index: the table's columns, the scopes of searches, and the views that
+   * definitions in the folder name.
    */
   static List<ColumnPath> candidates(Snapshot table, IndexFolder folder, Context context) {
     Set<ColumnPath> columns =
@@ -88,6 +90,7 @@ public record IndexDefinition(
         variants.forEach(variant -> columns.add(variant.viewed(view)));
       }
     }
+    columns.addAll(folder.files().isEmpty() ? List.of() : SearchScopes.all(table));
     return List.copyOf(columns);
   }
 

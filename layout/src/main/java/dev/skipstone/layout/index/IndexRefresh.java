@@ -3,6 +3,7 @@ package dev.skipstone.layout.index;
 import dev.skipstone.core.memory.Cacheable;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.ColumnPath;
+import dev.skipstone.core.value.StoredField;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.storage.FileInfo;
@@ -225,8 +226,13 @@ final class IndexRefresh {
    */
   private boolean holdsColumn(DataFile file) {
     ColumnPath column = target.definition().column();
-    return !table.partitionColumns().contains(column.root())
-        && !file.absentValues().containsKey(column.last().id());
+    return !table.partitionColumns().contains(column.root()) && !mayLack(file, column.last());
+  }
+
+  private static boolean mayLack(DataFile file, StoredField field) {
+    return !file.absentValues().isEmpty()
+        && (file.absentValues().containsKey(field.id())
+            || field.children().stream().anyMatch(child -> mayLack(file, child)));
   }
 
   private List<FileInfo> listed() {

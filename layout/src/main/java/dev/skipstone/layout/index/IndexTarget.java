@@ -4,6 +4,7 @@ import dev.skipstone.core.runtime.Context;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.planner.index.IndexFolder;
 import dev.skipstone.planner.index.IndexKind;
+import dev.skipstone.planner.index.IndexableColumns;
 import dev.skipstone.planner.index.segment.SegmentContents;
 import dev.skipstone.planner.index.segment.SegmentWriter;
 import java.io.Serializable;
@@ -36,6 +37,6 @@ public record IndexTarget(
 
   SegmentContents.Origin origin(int folding) {
     return new SegmentContents.Origin(
-        definition.column().type().toString(), definition.keyRange(), folding, commitOrder);
+        IndexableColumns.typeOf(definition.column()), definition.keyRange(), folding, commitOrder);
   }
 }

@@ -13,6 +13,7 @@ import dev.skipstone.planner.index.IndexFolder;
 import dev.skipstone.planner.index.IndexKind;
 import dev.skipstone.planner.index.IndexableColumns;
 import dev.skipstone.planner.index.IndexedViews;
+import dev.skipstone.planner.index.SearchScopes;
 import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableRef;
 import java.time.Duration;
@@ -67,7 +68,11 @@ public final class Indexes {
     return of(table.open(context), context);
   }
 
-  /** Defines an index and builds it. If it exists with the same options, it is refreshed. */
+  /**
+   * Defines an index and builds it. If it exists with the same options, it is refreshed.
+   *
+   * @param column the names down to it; none for a search index on all columns, later ones too
+   */
   public void create(IndexKind kind, List<String> column, IndexOptions options) {
     ColumnPath path = indexable(kind, column, options);
     if (path.view() == null || !kind.accepts(DataType.Primitive.BIGINT)) {
@@ -102,8 +107,10 @@ public final class Indexes {
 
   /** Fails as {@link #create} would on a column or options that do not suit the kind. */
   public ColumnPath indexable(IndexKind kind, List<String> column, IndexOptions options) {
-    ColumnPath path = IndexableColumns.resolve(table, column);
-    if (path.type() == DataType.Primitive.VARIANT && !IndexableColumns.isRepeated(path)) {
+    ColumnPath path = resolve(kind, column);
+    if (kind != IndexKind.SEARCH
+        && path.type() == DataType.Primitive.VARIANT
+        && !IndexableColumns.isRepeated(path)) {
       path = IndexedViews.asText(path);
     }
     if (table.partitionColumns().contains(path.root())) {
@@ -116,11 +123,13 @@ public final class Indexes {
           kind,
           path,
           path.type(),
-          path.type().isNested()
-              ? "one of its fields"
-              : kind == IndexKind.TEXT || kind == IndexKind.CIDR
-                  ? "a VARCHAR column or field"
-                  : "a column of another type");
+          kind == IndexKind.SEARCH
+              ? "a column with strings or whole numbers in it"
+              : path.type().isNested()
+                  ? "one of its fields"
+                  : kind == IndexKind.TEXT || kind == IndexKind.CIDR
+                      ? "a VARCHAR column or field"
+                      : "a column of another type");
     }
     if (kind == IndexKind.MINMAX && IndexableColumns.isRepeated(path)) {
       throw ErrorCode.TYPE_MISMATCH.error(
@@ -132,6 +141,19 @@ public final class Indexes {
           "A %s index sizes itself and takes no options. Leave them out.", kind);
     }
     return path;
+  }
+
+  private ColumnPath resolve(IndexKind kind, List<String> column) {
+    if (kind == IndexKind.SEARCH) {
+      return column.isEmpty()
+          ? SearchScopes.wholeRow(table)
+          : SearchScopes.partAround(IndexableColumns.resolve(table, column));
+    }
+    if (column.isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "A %s index needs columns. Name them, as in FOR COLUMNS (a, b.c).", kind);
+    }
+    return IndexableColumns.resolve(table, column);
   }
 
   /** Indexes new files, replaces damaged segments, merges small ones and clears away old ones. */
@@ -151,10 +173,10 @@ public final class Indexes {
         columns.isEmpty()
             ? IndexDefinition.candidates(table, folder, context)
             : columns.stream()
-                .map(column -> IndexableColumns.resolve(table, column))
+                .map(column -> resolve(kind, column))
                 .flatMap(
                     path ->
-                        path.type() == DataType.Primitive.VARIANT
+                        kind != IndexKind.SEARCH && path.type() == DataType.Primitive.VARIANT
                             ? Stream.of(
                                 IndexedViews.asText(path), IndexedViews.asNumber(path, kind))
                             : Stream.of(path))

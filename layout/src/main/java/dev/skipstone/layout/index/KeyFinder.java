@@ -1,15 +1,16 @@
 package dev.skipstone.layout.index;
 
+import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.expr.function.text.Network;
-import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.index.IndexKind;
 import dev.skipstone.planner.index.keys.AddressKeys;
 import dev.skipstone.planner.index.keys.TextKeys;
 import dev.skipstone.planner.index.keys.ValueKeys;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongConsumer;
 
 /** Finds the keys of one kind of index in a column's values, a granule at a time. */
@@ -24,10 +25,20 @@ interface KeyFinder {
     return rows >= GRANULE_ROWS;
   }
 
+  /**
+   * The columns that it takes whole, as the fields of one struct; none if it takes single values.
+   */
+  default List<ColumnPath> parts() {
+    return List.of();
+  }
+
   /** Ends a granule. */
   default void flush(LongConsumer keys) {}
 
-  static KeyFinder of(IndexKind kind, DataType type, long keyRange) {
+  static KeyFinder of(IndexKind kind, ColumnPath column, long keyRange) {
+    if (kind == IndexKind.SEARCH) {
+      return new WordFinder(column);
+    }
     if (kind == IndexKind.TEXT) {
       return new OfText(keyRange);
     }
@@ -40,7 +51,7 @@ interface KeyFinder {
         }
       };
     }
-    ValueKeys fingerprints = new ValueKeys(type, keyRange);
+    ValueKeys fingerprints = new ValueKeys(column.type(), keyRange);
     return (values, row, keys) -> keys.accept(fingerprints.of(values, row));
   }
 

@@ -10,6 +10,7 @@ import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.planner.index.IndexKind;
 import dev.skipstone.planner.index.keys.AddressKeys;
+import dev.skipstone.planner.index.keys.SearchKeys;
 import dev.skipstone.planner.table.Snapshot;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -37,6 +38,9 @@ final class KeyRanges {
   private KeyRanges() {}
 
   static boolean isValid(IndexKind kind, long range) {
+    if (kind == IndexKind.SEARCH) {
+      return range == SearchKeys.RANGE;
+    }
     return range > 0 && range <= (kind == IndexKind.TEXT ? LARGEST_FOR_TEXT : LARGEST);
   }
 
@@ -46,6 +50,9 @@ final class KeyRanges {
       double keys = sample(table, file -> keysPerGranule(file, column, context));
       return Math.max(
           SMALLEST_FOR_TEXT, Math.min(LARGEST_FOR_TEXT, (long) (TEXT_SPARSENESS * keys)));
+    }
+    if (kind == IndexKind.SEARCH) {
+      return SearchKeys.RANGE;
     }
     Double fpp = options.fpp();
     if (kind != IndexKind.BLOOMFILTER || fpp == null) {
@@ -76,7 +83,7 @@ final class KeyRanges {
     read(
         file,
         column,
-        KeyFinder.of(IndexKind.TEXT, column.type(), LARGEST_FOR_TEXT),
+        KeyFinder.of(IndexKind.TEXT, column, LARGEST_FOR_TEXT),
         sizes,
         Batch.MAX_ROWS * 4L,
         context);
@@ -90,7 +97,7 @@ final class KeyRanges {
         read(
             file,
             column,
-            KeyFinder.of(IndexKind.BLOOMFILTER, column.type(), LARGEST),
+            KeyFinder.of(IndexKind.BLOOMFILTER, column, LARGEST),
             keys,
             ROWS_SAMPLED,
             context);

@@ -2,13 +2,13 @@ package dev.skipstone.layout.index;
 
 import dev.skipstone.core.memory.Reservation;
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.expr.function.text.CaseFold;
 import dev.skipstone.io.parquet.ParquetFile;
 import dev.skipstone.io.parquet.ReadBuffers;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.layout.index.PostingMerge.Input;
-import dev.skipstone.planner.index.keys.CaseFold;
 import dev.skipstone.planner.index.segment.FileKey;
 import dev.skipstone.planner.index.segment.Granules;
 import dev.skipstone.planner.index.segment.Postings;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds and merges the segments of bloom filter, text and CIDR indexes. */
+/** Builds and merges the segments of every kind of index but MINMAX. */
 final class PostingSegments {
   static final long LARGEST_SEGMENT = 256 << 20;
 
@@ -120,7 +120,7 @@ final class PostingSegments {
     GranuleReader granulator =
         new GranuleReader(
             index.column(),
-            KeyFinder.of(index.kind(), index.column().type(), index.keyRange()),
+            KeyFinder.of(index.kind(), index.column(), index.keyRange()),
             builder,
             context);
     try (ReadBuffers buffers = new ReadBuffers()) {

@@ -43,6 +43,22 @@ class FrozenIndexTest {
   }
 
   @Test
+  void aSearchIndexStillFindsWordsRunsAndNumbers() {
+    TableRef table = TableRef.of("delta", "src/test/tables/searched-v1");
+    Settings onlyIndexes = Settings.defaults().with("skipping", "indexes");
+    for (Filter needle :
+        List.of(
+            Filter.call("search", "s", "größe 8e296a067a37563370ded05f5a3bf3ec"),
+            Filter.call("search", "peer.ip", "10.1.2.5"),
+            Filter.equal("n", 25))) {
+      ScanPlan plan = (ScanPlan) TableQueries.of(table, onlyIndexes).where(needle).plan();
+      assertThat(plan.files())
+          .singleElement()
+          .satisfies(planned -> assertThat(planned.file().partitionValues()).containsExactly(1L));
+    }
+  }
+
+  @Test
   void theDefinitionsOpenWhole() {
     List<IndexStatus> indexes = Indexes.of(TableRef.of("delta", TABLE), Settings.defaults()).list();
     assertThat(indexes).hasSize(7).allMatch(index -> index.coveredFiles() == 3);

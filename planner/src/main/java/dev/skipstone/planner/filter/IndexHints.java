@@ -89,9 +89,19 @@ final class IndexHints {
     if (Property.FINDS_ANY_ELEMENT.appliesTo(call) && constant instanceof List<?> wanted) {
       return ofElements(subject, List.copyOf(wanted.stream().filter(Objects::nonNull).toList()));
     }
+    if (Property.FINDS_WORDS.appliesTo(call)) {
+      return ofWords(origins.of(subject), (Bytes) constant);
+    }
     return Property.TESTS_SUBNET.appliesTo(call)
         ? ofSubnet(subject, constant)
         : ofPattern(call, subject);
+  }
+
+  /** A cast of a variant's path spells out keys and fractions, which a search passes over. */
+  private static Predicate ofWords(@Nullable ColumnPath column, Bytes text) {
+    return column == null || (column.view() != null && column.type() != DataType.Primitive.VARIANT)
+        ? Predicate.always()
+        : new Predicate.Mentions(column, text);
   }
 
   private Predicate ofValues(Expr operand, @Nullable List<Object> values) {

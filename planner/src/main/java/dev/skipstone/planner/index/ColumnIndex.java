@@ -78,12 +78,13 @@ public final class ColumnIndex {
       List<FileInfo> files,
       UndatedEntries undated,
       Context context) {
+    String type = IndexableColumns.typeOf(column);
     List<Segment> segments = new ArrayList<>();
     List<SkipstoneException> failures = new ArrayList<>();
     for (FileInfo file : files) {
       try {
         Segment segment = Segment.open(file, context);
-        if (segment.contents().origin().type().equals(column.type().toString())) {
+        if (segment.contents().origin().type().equals(type)) {
           segments.add(segment);
         }
       } catch (SkipstoneException e) {

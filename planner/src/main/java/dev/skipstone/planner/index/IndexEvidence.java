@@ -1,7 +1,9 @@
 package dev.skipstone.planner.index;
 
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.ColumnPath;
+import dev.skipstone.core.value.StoredField;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.planner.predicate.Evidence;
 import dev.skipstone.planner.predicate.Match;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's indexes as evidence: first about its files, then about the rows within each. */
@@ -24,7 +27,9 @@ public final class IndexEvidence implements Evidence {
   private final Context context;
   private final IdentityHashMap<Leaf, List<IndexLookup>> lookups = new IdentityHashMap<>();
   private final Map<String, ColumnIndex> opened = new HashMap<>();
+  private final Map<ColumnPath, List<ColumnPath>> parts = new HashMap<>();
   private @Nullable IndexFolder folder;
+  private @Nullable ColumnPath wholeRow;
 
   public IndexEvidence(Snapshot table, Context context) {
     this.table = table;
@@ -92,10 +97,7 @@ public final class IndexEvidence implements Evidence {
 
   /** The index of this kind on a column, or null if none is defined. */
   public @Nullable ColumnIndex find(IndexKind kind, ColumnPath column) {
-    if (folder == null) {
-      folder = IndexFolder.forQuery(table, context);
-    }
-    IndexFolder listed = folder;
+    IndexFolder listed = folder();
     String id = listed.files().isEmpty() ? null : kind.idOf(table, column);
     if (id == null || listed.file(id + IndexFolder.DEFINITION) == null) {
       return null;
@@ -120,16 +122,59 @@ public final class IndexEvidence implements Evidence {
       for (IndexKind kind : IndexKind.values()) {
         ColumnTest test = IndexedViews.implied(written, kind);
         ColumnIndex index =
-            test != null && kind.accepts(test.column().type()) ? find(kind, test.column()) : null;
+            test != null && kind != IndexKind.SEARCH && kind.accepts(test.column().type())
+                ? find(kind, test.column())
+                : null;
         IndexProbe probe = test == null || index == null ? null : IndexProbe.of(kind, test);
         if (index != null && probe != null) {
           found.add(new IndexLookup(index, probe, asked, table.files(), context));
         }
       }
+      Stream.ofNullable(lookUpWords(written, asked)).forEach(found::add);
     }
     if (!found.isEmpty()) {
       lookups.put(leaf, found);
     }
     return found;
+  }
+
+  private @Nullable IndexLookup lookUpWords(ColumnTest test, BitSet asked) {
+    ColumnPath scope = searchScopeOf(test.column());
+    List<Bytes> terms = scope == null ? null : SearchProbe.termsOf(test);
+    if (scope == null || terms == null) {
+      return null;
+    }
+    List<ColumnPath> all = parts.computeIfAbsent(scope, SearchScopes::partsOf);
+    int part = all.indexOf(SearchScopes.partAround(test.column()));
+    ColumnIndex index = find(IndexKind.SEARCH, scope);
+    return part < 0 || index == null
+        ? null
+        : new IndexLookup(
+            index, new SearchProbe(terms, part, all.size()), asked, table.files(), context);
+  }
+
+  /** The widest scope around a column that has a search index, or null. */
+  public @Nullable ColumnPath searchScopeOf(ColumnPath column) {
+    if (!folder().hasAny(IndexKind.SEARCH)) {
+      return null;
+    }
+    if (wholeRow == null) {
+      wholeRow = SearchScopes.wholeRow(table);
+    }
+    List<StoredField> fields = SearchScopes.partAround(column).fields();
+    for (int depth = 0; depth <= fields.size(); depth++) {
+      ColumnPath scope = depth == 0 ? wholeRow : new ColumnPath(fields.subList(0, depth));
+      if (find(IndexKind.SEARCH, scope) != null) {
+        return scope;
+      }
+    }
+    return null;
+  }
+
+  private IndexFolder folder() {
+    if (folder == null) {
+      folder = IndexFolder.forQuery(table, context);
+    }
+    return folder;
   }
 }

@@ -114,6 +114,11 @@ public final class IndexFolder implements Cacheable {
         .toList();
   }
 
+  boolean hasAny(IndexKind kind) {
+    String next = files.ceilingKey(kind.prefix());
+    return next != null && next.startsWith(kind.prefix());
+  }
+
   /** Every file of an index. */
   public Collection<FileInfo> filesOf(String id) {
     return files.subMap(id + '.', id + (char) ('.' + 1)).values();

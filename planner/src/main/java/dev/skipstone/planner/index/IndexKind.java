@@ -1,6 +1,7 @@
 package dev.skipstone.planner.index;
 
 import dev.skipstone.core.value.ColumnPath;
+import dev.skipstone.expr.function.search.SearchedValues;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.table.Snapshot;
@@ -12,7 +13,8 @@ public enum IndexKind {
   BLOOMFILTER,
   TEXT,
   CIDR,
-  MINMAX;
+  MINMAX,
+  SEARCH;
 
   public static IndexKind named(String name) {
     return Arrays.stream(values())
@@ -26,6 +28,9 @@ public enum IndexKind {
 
   /** Whether it can hold values of this type. */
   public boolean accepts(DataType type) {
+    if (this == SEARCH) {
+      return SearchedValues.occurIn(type, true);
+    }
     return (this == TEXT || this == CIDR)
         ? type == DataType.Primitive.VARCHAR
         : !type.isNested()
@@ -44,6 +49,10 @@ public enum IndexKind {
         .forEach(
             field ->
                 identity.append('\0').append(field.storedName()).append('\0').append(field.id()));
-    return name().toLowerCase(Locale.ROOT) + "-" + IndexFolder.digest(identity.toString());
+    return prefix() + IndexFolder.digest(identity.toString());
+  }
+
+  String prefix() {
+    return name().toLowerCase(Locale.ROOT) + "-";
   }
 }

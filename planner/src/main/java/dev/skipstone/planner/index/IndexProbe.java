@@ -4,9 +4,9 @@ import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.Vector;
+import dev.skipstone.expr.function.text.CaseFold;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.planner.index.keys.AddressKeys;
-import dev.skipstone.planner.index.keys.CaseFold;
 import dev.skipstone.planner.index.keys.TextKeys;
 import dev.skipstone.planner.index.keys.ValueKeys;
 import dev.skipstone.planner.index.segment.Segment;
@@ -50,6 +50,7 @@ interface IndexProbe {
             : ofTexts(alternatives);
       }
       case CIDR -> test instanceof Predicate.InSubnet subnet ? ofSubnet(subnet) : null;
+      case SEARCH -> null; // It depends on the scope too: see SearchProbe.
       case MINMAX -> BoundsEvidence.reads(test) ? ofBounds(test) : null;
     };
   }
@@ -110,6 +111,9 @@ interface IndexProbe {
     if (test instanceof Predicate.Contains contains) {
       return List.of(contains.fragments());
     }
+    if (test instanceof Predicate.Mentions mentions) {
+      return List.of(List.of(mentions.text()));
+    }
     if (test instanceof Predicate.Holds holds) {
       return holds.values().stream().map(value -> List.of((Bytes) value)).toList();
     }
@@ -131,7 +135,7 @@ interface IndexProbe {
   }
 
   /** Whether the text is safe from differences in case folding between Java's Unicode versions. */
-  private static boolean foldsAlike(Segment segment, List<?> texts) {
+  static boolean foldsAlike(Segment segment, List<?> texts) {
     return segment.contents().origin().folding() == CaseFold.VERSION
         || texts.stream().allMatch(text -> CaseFold.isAscii((Bytes) text));
   }

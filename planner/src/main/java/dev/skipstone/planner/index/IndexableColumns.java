@@ -53,6 +53,11 @@ public final class IndexableColumns {
     return new ColumnPath(path);
   }
 
+  /** What a segment records of its column. One that says otherwise is of no use. */
+  public static String typeOf(ColumnPath column) {
+    return column.type().isNested() ? SearchScopes.signatureOf(column) : column.type().toString();
+  }
+
   /** From a list to its elements, or from a map to its values. */
   public static ColumnPath elementsOf(ColumnPath repeated) {
     return repeated.child(repeated.last().children().size() - 1);

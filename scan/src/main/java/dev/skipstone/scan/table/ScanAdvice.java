@@ -82,11 +82,16 @@ final class ScanAdvice {
   }
 
   private @Nullable String about(ColumnTest test) {
-    ColumnPath column = test.column();
-    boolean hasStatistics = hasStatistics(column);
+    boolean hasStatistics = !(test instanceof Predicate.Mentions) && hasStatistics(test.column());
     IndexKind kind = kindFor(test, hasStatistics);
-    if (!kind.accepts(column.type()) || table.partitionColumns().contains(column.root())) {
+    if (!kind.accepts(test.column().type())
+        || table.partitionColumns().contains(test.column().root())) {
       return null;
+    }
+    ColumnPath column =
+        kind == IndexKind.SEARCH ? indexes.searchScopeOf(test.column()) : test.column();
+    if (column == null) {
+      return "only an index can judge a search. Run: CREATE SEARCH INDEX ON " + target + ";";
     }
     ColumnIndex index = indexes.find(kind, column);
     int covered = index == null ? 0 : index.coveredFiles();
@@ -127,6 +132,9 @@ final class ScanAdvice {
   }
 
   private static IndexKind kindFor(Leaf test, boolean hasStatistics) {
+    if (test instanceof Predicate.Mentions) {
+      return IndexKind.SEARCH;
+    }
     if (test instanceof Predicate.Contains) {
       return IndexKind.TEXT;
     }

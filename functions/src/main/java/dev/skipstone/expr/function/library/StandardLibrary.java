@@ -27,6 +27,7 @@ import dev.skipstone.expr.function.library.text.NetworkFunctions;
 import dev.skipstone.expr.function.library.text.PathFunctions;
 import dev.skipstone.expr.function.library.text.PatternFunctions;
 import dev.skipstone.expr.function.library.text.RegexFunctions;
+import dev.skipstone.expr.function.library.text.SearchFunctions;
 import dev.skipstone.expr.function.library.text.SimilarityFunctions;
 import dev.skipstone.expr.function.library.text.StringFunctions;
 import dev.skipstone.expr.function.library.time.CalendarFunctions;
@@ -76,6 +77,7 @@ public final class StandardLibrary implements FunctionLibrary {
     JSON("Reading JSON"),
     JSON_WRITING("Making JSON"),
     VARIANTS("Variants"),
+    SEARCH("Searching every field"),
     NETWORKS("Addresses and URLs"),
     ENCODINGS("Digests and encodings"),
     CHARACTERS("Characters"),
@@ -115,6 +117,7 @@ public final class StandardLibrary implements FunctionLibrary {
         case JSON -> JsonFunctions.declare(in);
         case VARIANTS -> VariantFunctions.declare(in);
         case JSON_WRITING -> JsonWritingFunctions.declare(in);
+        case SEARCH -> SearchFunctions.declare(in);
         case NETWORKS -> NetworkFunctions.declare(in);
         case ENCODINGS -> EncodingFunctions.declare(in);
         case CHARACTERS -> CharacterFunctions.declare(in);

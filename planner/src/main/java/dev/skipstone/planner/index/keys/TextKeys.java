@@ -1,6 +1,7 @@
 package dev.skipstone.planner.index.keys;
 
 import dev.skipstone.core.value.Bytes;
+import dev.skipstone.expr.function.text.CaseFold;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -9,6 +9,7 @@ import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.DoubleVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.LongVector;
+import dev.skipstone.expr.function.text.CaseFold;
 import dev.skipstone.io.type.DataType;
 import java.math.BigDecimal;
 

@@ -1,4 +1,4 @@
-package dev.skipstone.planner.index.keys;
+package dev.skipstone.expr.function.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,12 +20,12 @@ public final class CaseFold {
   }
 
   /** The result of the last {@link #fold}. */
-  byte[] bytes() {
+  public byte[] bytes() {
     return folded;
   }
 
   /** Folds UTF-8 text into {@link #bytes}, and returns its length there. */
-  int fold(byte[] text, int start, int end) {
+  public int fold(byte[] text, int start, int end) {
     int length = end - start;
     if (folded.length < length) {
       folded = new byte[Math.max(length, 2 * folded.length)];
