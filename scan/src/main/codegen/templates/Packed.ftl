@@ -150,6 +150,87 @@ final class ${name} extends Packed {
     }
   }
 
+  /**
+   * Gives each row a bit: whether an odd number of the edges lie at or below its value. There must
+   * be no runs.
+   */
+  void mark(long[] edges, long[] bits, BlockBuffers buffers) {
+    ${type}[] marks = buffers.of(Packed.class).${buffer}wordCount);
+    Arrays.fill(marks, 0, wordCount, 0);
+    ${type} ones = 0;
+    for (int shift = 0; width > 0 && shift + width <= ${box}.SIZE; shift += width) {
+      ones |= 1${suffix} << shift;
+    }
+    ${type} tops = ones << (width - 1);
+    long flip = 0;
+    boolean isSplit = false;
+    for (long edge : edges) {
+      if (edge <= min) {
+        flip = ~flip;
+      } else if (edge <= max) {
+        flipAtLeast(words, <#if type == "int">(int) </#if>(edge - min) * ones, tops, marks);
+        isSplit = true;
+      }
+    }
+    Arrays.fill(bits, flip);
+    if (isSplit) {
+      merge(marks, wordCount, width, tops);
+      for (int first = 0, shift = 0; first < size; first += wordCount, shift += width) {
+        spread(marks, shift, width, first, Math.min(size, first + wordCount), bits);
+      }
+    }
+  }
+
+  /**
+   * Compares all codes of a word at once, and flips the top bit of each that is at least the edge.
+   * Setting the top bits before a subtraction keeps a borrow within its code, and what is left of
+   * such a bit compares the lower bits. They decide where the top bits are equal.
+   */
+  private static void flipAtLeast(${type}[] words, ${type} edges, ${type} tops, ${type}[] marks) {
+    ${type} inverse = ~edges;
+    ${type} lowerBits = edges & ~tops;
+    for (int i = 0; i < words.length; i++) {
+      ${type} word = words[i];
+      marks[i] ^= (word & inverse) | ((word | inverse) & ((word | tops) - lowerBits));
+    }
+  }
+
+  /**
+   * Merges each {@code width} words into one at the front, in which a code's place holds the marks
+   * of that many consecutive rows.
+   */
+  private static void merge(${type}[] marks, int count, int width, ${type} tops) {
+    ${type} merged = 0;
+    int to = 0;
+    int missing = width;
+    for (int i = 0; i < count; i++) {
+      merged = merged >>> 1 | (marks[i] & tops);
+      if (--missing == 0) {
+        marks[to++] = merged;
+        merged = 0;
+        missing = width;
+      }
+    }
+    if (missing < width) {
+      marks[to] = merged >>> missing;
+    }
+  }
+
+  /** Flips the bits of the rows of one stretch that are marked. */
+  private static void spread(${type}[] merged, int shift, int width, int from, int to, long[] bits) {
+    long mask = -1L >>> -width;
+    int inWord = Long.SIZE / width;
+    int pieces = (to - from - 1) / width + 1;
+    for (int first = 0, row = from; first < pieces; first += inWord, row += inWord * width) {
+      long marks = 0;
+      for (int i = Math.min(pieces, first + inWord) - 1; i >= first; i--) {
+        marks = marks << width | ((merged[i] >>> shift) & mask);
+      }
+      bits[row / Long.SIZE] ^= marks << row;
+      bits[row / Long.SIZE + 1] ^= (marks >>> 1) >>> ~row;
+    }
+  }
+
   private ${type} mask() {
     return -1${suffix} >>> -width;
   }

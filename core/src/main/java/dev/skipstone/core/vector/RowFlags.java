@@ -71,19 +71,32 @@ public final class RowFlags {
   public int keep(int[] rows, int count, int[] kept) {
     int found = 0;
     for (int first = 0; first < count; first += Long.SIZE) {
-      long bits = bitsFrom(first);
-      bits &= count - first < Long.SIZE ? (1L << (count - first)) - 1 : -1;
-      int set = Long.bitCount(bits);
-      if (set == Long.SIZE) {
-        System.arraycopy(rows, first, kept, found, Long.SIZE);
-      } else if (set > Long.SIZE / 2) {
-        keepMost(bits, rows, first, kept, found);
-      } else {
-        keepFew(bits, rows, first, kept, found, found + set);
-      }
-      found += set;
+      long wanted = count - first < Long.SIZE ? (1L << (count - first)) - 1 : -1;
+      found = keep(bitsFrom(first) & wanted, rows, first, kept, found);
     }
     return found;
+  }
+
+  /** Writes the position of each set bit in so many words, and returns how many. */
+  public static int positions(long[] bits, int words, int[] kept) {
+    int[] rows = Batch.everyRow(words * Long.SIZE);
+    int found = 0;
+    for (int word = 0; word < words; word++) {
+      found = keep(bits[word], rows, word * Long.SIZE, kept, found);
+    }
+    return found;
+  }
+
+  private static int keep(long bits, int[] rows, int first, int[] kept, int found) {
+    int set = Long.bitCount(bits);
+    if (set == Long.SIZE) {
+      System.arraycopy(rows, first, kept, found, Long.SIZE);
+    } else if (set > Long.SIZE / 2) {
+      keepMost(bits, rows, first, kept, found);
+    } else {
+      keepFew(bits, rows, first, kept, found, found + set);
+    }
+    return found + set;
   }
 
   /**

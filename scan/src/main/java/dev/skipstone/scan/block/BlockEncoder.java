@@ -37,12 +37,16 @@ public final class BlockEncoder {
   /** The size of a chunk: its rows, its bytes in the file, and those bytes decompressed. */
   public record Source(long rows, long storedBytes, long plainBytes) {}
 
+  /** A reader's dictionary as it is kept, and where its entries went if they were moved. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Stored(Block dictionary, int @Nullable [] ids) {}
+
   private final Source source;
   private final BlockBuffers buffers;
   private final List<Block> dictionaries;
 
   /** By the object that the reader hands out; empty for one whose values replace its ids. */
-  private final IdentityHashMap<FlatVector, Optional<Block>> seen = new IdentityHashMap<>(4);
+  private final IdentityHashMap<FlatVector, Optional<Stored>> seen = new IdentityHashMap<>(4);
 
   /** The {@code dictionaries} are those of the chunk's earlier blocks. */
   public BlockEncoder(Source source, List<Block> dictionaries, BlockBuffers buffers) {
@@ -87,8 +91,7 @@ public final class BlockEncoder {
   /** Adds a dictionary that no block may come to use. */
   public void keep(FlatVector dictionary) {
     if (seen.getOrDefault(dictionary, Optional.empty()).isEmpty()) {
-      Block known = find(dictionary);
-      seen.put(dictionary, Optional.of(known != null ? known : add(dictionary)));
+      seen.put(dictionary, store(dictionary, true));
     }
   }
 
@@ -115,10 +118,16 @@ public final class BlockEncoder {
 
   private Block encode(Vector values, int size) {
     if (values instanceof DictionaryVector encoded) {
-      Block dictionary = dictionaryFor(encoded.flat());
-      return dictionary != null
-          ? new DictionaryBlock(encoded.ids(), size, dictionary, buffers)
-          : new IntegerBlock(lookUp(encoded, size), size, null, buffers);
+      Stored stored = dictionaryFor(encoded.flat());
+      if (stored == null) {
+        return new IntegerBlock(lookUp(encoded, size), size, null, buffers);
+      }
+      int[] ids = encoded.ids();
+      if (stored.ids() != null) {
+        ids = buffers.ints(BlockBuffers.Use.IDS, size);
+        Gather.pick(stored.ids(), encoded.ids(), size, ids);
+      }
+      return new DictionaryBlock(ids, size, stored.dictionary(), buffers);
     }
     if (values instanceof LongVector longs) {
       return new IntegerBlock(longs, size, null, buffers);
@@ -150,21 +159,28 @@ public final class BlockEncoder {
         1 << 10, (long) (MOST_TEXT_RATIO * share * (double) source.storedBytes()) - count);
   }
 
-  private @Nullable Block dictionaryFor(FlatVector entries) {
-    Optional<Block> dictionary = seen.get(entries);
-    if (dictionary == null) {
-      Block known = find(entries);
-      dictionary =
-          Optional.ofNullable(known != null || isBestLookedUp(entries) ? known : add(entries));
-      seen.put(entries, dictionary);
+  private @Nullable Stored dictionaryFor(FlatVector entries) {
+    Optional<Stored> stored = seen.get(entries);
+    if (stored == null) {
+      stored = store(entries, false);
+      seen.put(entries, stored);
     }
-    return dictionary.orElse(null);
+    return stored.orElse(null);
   }
 
-  private Block add(FlatVector entries) {
-    Block dictionary = encode(entries);
-    dictionaries.add(dictionary);
-    return dictionary;
+  private Optional<Stored> store(FlatVector original, boolean isNeeded) {
+    SortedDictionary sorted =
+        original.size() <= SMALL_DICTIONARY ? SortedDictionary.of(original) : null;
+    FlatVector entries = sorted == null ? original : sorted.entries();
+    Block dictionary = find(entries);
+    if (dictionary == null) {
+      if (!isNeeded && isBestLookedUp(entries)) {
+        return Optional.empty();
+      }
+      dictionary = encode(entries);
+      dictionaries.add(dictionary);
+    }
+    return Optional.of(new Stored(dictionary, sorted == null ? null : sorted.ids()));
   }
 
   private boolean isBestLookedUp(FlatVector entries) {

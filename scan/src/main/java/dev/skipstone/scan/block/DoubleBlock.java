@@ -12,11 +12,11 @@ final class DoubleBlock extends Block {
   private static final double FLOAT_BITS = -1;
   private static final double DOUBLE_BITS = 0;
 
-  private final PackedLongs codes;
-  private final NullBits nulls;
+  final PackedLongs codes;
+  final NullBits nulls;
 
   /** A power of ten, {@link #FLOAT_BITS} or {@link #DOUBLE_BITS}. */
-  private final double divisor;
+  final double divisor;
 
   DoubleBlock(DoubleVector source, int size, BlockBuffers buffers) {
     super(size);
@@ -61,6 +61,11 @@ final class DoubleBlock extends Block {
       }
     }
     return true;
+  }
+
+  /** Whether the codes are integers to be divided, and so ascend with the values. */
+  boolean isDecimal() {
+    return divisor >= 1;
   }
 
   @Override

@@ -61,6 +61,16 @@ final class NullBits {
     }
   }
 
+  /** Clears the bit of each row that is null. */
+  void clear(long[] rows) {
+    if (count > 0 && count == size) {
+      Arrays.fill(rows, 0);
+    }
+    for (int word = 0; word < bits.length; word++) {
+      rows[word] &= ~bits[word];
+    }
+  }
+
   /** As {@link FlatVector#nulls}, for some of the rows. */
   boolean @Nullable [] read(int[] rows, int wanted, BlockBuffers buffers) {
     if (count == 0) {

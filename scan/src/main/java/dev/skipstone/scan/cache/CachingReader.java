@@ -7,6 +7,7 @@ import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.vector.VectorBuilder;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.column.ColumnReader;
+import dev.skipstone.scan.block.CodeFilter;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,21 @@ public final class CachingReader implements ColumnReader {
     return file.fillAround(row, base + positions[to - 1] + 1, to - from)
         ? readPiece(mostBytes, base, positions, from, count)
         : file.read(mostBytes, base, shift(positions, from, to, 0), to - from);
+  }
+
+  /**
+   * As {@link CodeFilter#apply}, for the rows from {@code base}. Returns false unless one block
+   * holds them all.
+   */
+  public boolean filter(CodeFilter filter, long base, int count, long[] passing) {
+    PlacedBlock[] blocks = column.chunk.blocks;
+    int next = column.chunk.indexFrom(base);
+    if (next == blocks.length || blocks[next].start > base || blocks[next].end < base + count) {
+      return false;
+    }
+    countHit(blocks[next]);
+    return filter.apply(
+        blocks[next].block, (int) (base - blocks[next].start), count, passing, column.buffers);
   }
 
   private void countHit(PlacedBlock placed) {

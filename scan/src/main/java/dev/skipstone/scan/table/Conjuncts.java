@@ -3,7 +3,9 @@ package dev.skipstone.scan.table;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.planner.filter.CompiledPredicate;
 import dev.skipstone.planner.predicate.Predicate;
+import dev.skipstone.scan.block.CodeFilter;
 import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's compiled tests, with what it has learnt of how many rows each lets through. */
 final class Conjuncts {
@@ -31,6 +33,7 @@ final class Conjuncts {
     boolean isNeedle = predicate instanceof Predicate.Within within && within.points() != null;
     return new Conjunct(
         CompiledPredicate.of(predicate, spec.context()),
+        predicate instanceof Predicate.Within within ? new CodeFilter(within.values()) : null,
         spec.keyTests().contains(predicate),
         isNeedle ? 0.1 : 0.5,
         predicate instanceof Predicate.Within ? 1 : 2);
@@ -42,12 +45,22 @@ final class Conjuncts {
     private static final int WEIGHT_OF_GUESS = 256;
 
     final CompiledPredicate test;
+
+    /** The same test for cached blocks, if it is one of membership. */
+    final @Nullable CodeFilter onCodes;
+
     private final boolean isOptional;
     private final int effort;
     private double rowsSeen = WEIGHT_OF_GUESS;
     private double rowsPassed;
 
-    private Conjunct(CompiledPredicate test, boolean isOptional, double guess, int effort) {
+    private Conjunct(
+        CompiledPredicate test,
+        @Nullable CodeFilter onCodes,
+        boolean isOptional,
+        double guess,
+        int effort) {
+      this.onCodes = onCodes;
       this.test = test;
       this.isOptional = isOptional;
       this.effort = effort;
@@ -56,9 +69,13 @@ final class Conjuncts {
 
     int select(Batch batch, int[] kept) {
       int count = test.filter().select(batch, kept);
-      rowsSeen += batch.size();
-      rowsPassed += count;
+      count(batch.size(), count);
       return count;
+    }
+
+    void count(int seen, int passed) {
+      rowsSeen += seen;
+      rowsPassed += passed;
     }
 
     /** Whether the test is repeated above, and drops too few rows to pay for running twice. */

@@ -16,7 +16,8 @@ final class SurvivingRows {
   /** For each round, which of its rows went on to the next. */
   private final List<int[]> kept = new ArrayList<>();
 
-  private final RowFlags flags = new RowFlags();
+  private final long[] bits = new long[Batch.MAX_ROWS / Long.SIZE];
+  private int span;
   private int[] own = new int[0];
   private int[] composed = new int[0];
   private int[] positions = own;
@@ -24,36 +25,65 @@ final class SurvivingRows {
   private int count;
   private int round;
 
-  /** Starts with those of the rows from {@code base} up to {@code end} that are not deleted. */
+  /**
+   * Starts with those of the rows from {@code base} up to {@code end} that are not deleted, as
+   * {@link #bits}.
+   */
   void start(RowRanges rows, long base, long end, @Nullable PeekableIntIterator deleted) {
-    // The iterator cannot go back, and deletes past these rows belong to the next run.
-    long limit = Math.min(end, rows.end(rows.rangeCount() - 1));
+    Arrays.fill(bits, 0);
+    long limit = base;
+    for (int range = rows.rangeFrom(base);
+        range < rows.rangeCount() && rows.start(range) < end;
+        range++) {
+      limit = Math.min(end, rows.end(range));
+      set((int) (Math.max(base, rows.start(range)) - base), (int) (limit - base));
+    }
+    span = (int) (limit - base);
     if (deleted != null) {
       deleted.advanceIfNeeded((int) base);
+      // The iterator cannot go back, and deletes past these rows belong to the next run.
+      for (long row; (row = nextDeleted(deleted)) < limit; deleted.next()) {
+        bits[(int) (row - base) / Long.SIZE] &= ~(1L << (row - base));
+      }
     }
-    int range = rows.rangeFrom(base);
-    boolean isOneRange = range + 1 == rows.rangeCount() || rows.start(range + 1) >= limit;
+    recount();
+  }
+
+  private void set(int from, int to) {
+    int first = from / Long.SIZE;
+    int last = (to - 1) / Long.SIZE;
+    long earlier = bits[first] & ~(-1L << from);
+    Arrays.fill(bits, first, last + 1, -1);
+    bits[last] &= -1L >>> -to;
+    bits[first] = (bits[first] & -1L << from) | earlier;
+  }
+
+  /** A bit for each of {@link #span} rows. A test that clears any then calls {@link #recount}. */
+  long[] bits() {
+    return bits;
+  }
+
+  int span() {
+    return span;
+  }
+
+  void recount() {
+    count = 0;
+    for (int word = 0; word * Long.SIZE < span; word++) {
+      count += Long.bitCount(bits[word]);
+    }
+  }
+
+  /** Turns the bits into {@link #positions}, for the first round. */
+  void list() {
     round = 0;
-    isEveryRow = isOneRange && nextDeleted(deleted) >= limit;
+    isEveryRow = count == span;
     if (isEveryRow) {
-      count = (int) (Math.min(limit, rows.end(range)) - base);
       positions = Batch.everyRow(count);
-      return;
+    } else if (count > 0) {
+      positions = own = sized(own);
+      RowFlags.positions(bits, (span - 1) / Long.SIZE + 1, own);
     }
-    positions = own = sized(own);
-    int span = (int) (limit - base);
-    byte[] isLive = flags.fill(span, false);
-    for (; range < rows.rangeCount() && rows.start(range) < limit; range++) {
-      Arrays.fill(
-          isLive,
-          (int) (Math.max(base, rows.start(range)) - base),
-          (int) (Math.min(limit, rows.end(range)) - base),
-          (byte) 1);
-    }
-    for (long row; deleted != null && (row = nextDeleted(deleted)) < limit; deleted.next()) {
-      isLive[(int) (row - base)] = 0;
-    }
-    count = flags.positions(span, positions);
   }
 
   int count() {
@@ -115,9 +145,7 @@ final class SurvivingRows {
     return buffer.length == 0 ? new int[Batch.MAX_ROWS] : buffer;
   }
 
-  private static long nextDeleted(@Nullable PeekableIntIterator deleted) {
-    return deleted != null && deleted.hasNext()
-        ? Integer.toUnsignedLong(deleted.peekNext())
-        : Long.MAX_VALUE;
+  private static long nextDeleted(PeekableIntIterator deleted) {
+    return deleted.hasNext() ? Integer.toUnsignedLong(deleted.peekNext()) : Long.MAX_VALUE;
   }
 }

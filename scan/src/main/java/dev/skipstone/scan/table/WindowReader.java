@@ -10,6 +10,8 @@ import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.column.ColumnReader;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.predicate.RowSlices.Run;
+import dev.skipstone.scan.block.CodeFilter;
+import dev.skipstone.scan.cache.CachingReader;
 import dev.skipstone.scan.table.Conjuncts.Conjunct;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,9 +37,16 @@ final class WindowReader {
 
   private static final int MOST_FULL_COLUMNS = 4;
 
+  /** With fewer than one in this many rows left, testing those beats testing a whole block. */
+  private static final int SPARSE_RATIO = 16;
+
   private final Conjuncts conjuncts;
   private final Map<ColumnPath, Slot> slots = new HashMap<>();
   private final List<Step> steps = new ArrayList<>();
+
+  /** Those of the steps that need values in this window. */
+  private final List<Step> onValues = new ArrayList<>();
+
   private final SurvivingRows survivors = new SurvivingRows();
   private @Nullable RowGroupColumns chunks;
   private @Nullable RoaringBitmap deletedRows;
@@ -140,8 +149,15 @@ final class WindowReader {
   /** Null if the values are too long for one window. */
   private @Nullable Batch readWindow(long end) {
     survivors.start(rows, base, end, deleted);
-    for (int i = 0; i < steps.size() && survivors.count() > 0; i++) {
-      Step step = steps.get(i);
+    onValues.clear();
+    for (int i = 0; i < steps.size(); i++) {
+      if (!testCodes(steps.get(i))) {
+        onValues.add(steps.get(i));
+      }
+    }
+    survivors.list();
+    for (int i = 0; i < onValues.size() && survivors.count() > 0; i++) {
+      Step step = onValues.get(i);
       Batch inputs = batchOf(step.inputs());
       if (inputs == null) {
         return null;
@@ -149,6 +165,21 @@ final class WindowReader {
       survivors.keep(step.conjunct().select(inputs, survivors.scratch()));
     }
     return survivors.count() == 0 ? Batch.EMPTY : batchOf(outputs);
+  }
+
+  /** Runs a test on a cached block as it is packed, and returns whether that could be done. */
+  private boolean testCodes(Step step) {
+    CodeFilter filter = step.conjunct().onCodes;
+    int before = survivors.count();
+    if (filter == null
+        || (long) before * SPARSE_RATIO < Batch.MAX_ROWS
+        || !(step.inputs().get(0).reader() instanceof CachingReader cached)
+        || !cached.filter(filter, base, survivors.span(), survivors.bits())) {
+      return false;
+    }
+    survivors.recount();
+    step.conjunct().count(before, survivors.count());
+    return true;
   }
 
   /** The position in the file of a row of the last batch. */
@@ -212,13 +243,18 @@ final class WindowReader {
       this.gather = new Gather(path.type());
     }
 
+    ColumnReader reader() {
+      if (reader == null) {
+        reader = requireNonNull(chunks).reader(path);
+      }
+      return reader;
+    }
+
     @Nullable Vector current() {
       if (decoded == null || decodedInWindow != window) {
-        if (reader == null) {
-          reader = requireNonNull(chunks).reader(path);
-        }
+
         long mostBytes = windowRows > 1 ? 2 * WINDOW_BYTES : Long.MAX_VALUE;
-        decoded = reader.readWithin(mostBytes, base, survivors.positions(), survivors.count());
+        decoded = reader().readWithin(mostBytes, base, survivors.positions(), survivors.count());
         if (decoded == null) {
           return null;
         }

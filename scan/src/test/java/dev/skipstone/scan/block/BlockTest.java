@@ -10,6 +10,7 @@ import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.RowBytes;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.core.zone.Bounds;
+import dev.skipstone.expr.ValueSet;
 import dev.skipstone.io.parquet.bloom.BloomFilter;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
@@ -17,6 +18,7 @@ import dev.skipstone.io.type.Field;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -73,6 +75,64 @@ class BlockTest {
         checkStatistics(block, boxed(values, Batch.everyRow(size), size));
       }
     }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void packedCodesAreFilteredAsTheirValuesWouldBe(long seed) {
+    Random random = new Random(seed);
+    int filtered = 0;
+    for (int round = 0; round < 900; round++) {
+      int size = List.of(1, 64, 65, 1 + random.nextInt(4096), 4096).get(random.nextInt(5));
+      Vector values = column(TYPES.get(round % 3), size, random);
+      Block block = encoder(size, 1).encode(values);
+      ValueSet set = setNear(values, random);
+      int from = random.nextBoolean() ? 0 : random.nextInt(size);
+      int count = size - from;
+      BitSet expected = new BitSet();
+      long[] passing = new long[Batch.MAX_ROWS / Long.SIZE];
+      for (int i = 0; i < count; i++) {
+        if (i % 5 != 3) {
+          passing[i / Long.SIZE] |= 1L << i;
+          expected.set(i, !values.isNull(from + i) && set.contains(values.get(from + i)));
+        }
+      }
+      if (new CodeFilter(set).apply(block, from, count, passing, buffers)) {
+        assertThat(BitSet.valueOf(passing)).as("round %d, %s", round, set).isEqualTo(expected);
+        filtered++;
+      }
+    }
+    assertThat(filtered).isGreaterThan(300);
+  }
+
+  @Test
+  void aRangeOfNumbersIsOneRangeOfIdsWhateverOrderTheyCameIn() {
+    List<Long> entries = LongStream.range(0, 50).map(i -> i * 37 % 50 * 1_000_003).boxed().toList();
+    int[] ids = IntStream.range(0, 64).map(row -> row % 50).toArray();
+    Block block =
+        encoder(64, 1).encode(new DictionaryVector(ids, Vector.of(Primitive.BIGINT, entries), 64));
+    long[] passing = {(1L << 50) - 1};
+
+    assertThat(new CodeFilter(ValueSet.below(20_000_000L)).apply(block, 0, 50, passing, buffers))
+        .isTrue();
+    assertThat(Long.bitCount(passing[0])).isEqualTo(20);
+  }
+
+  /** A few points and ranges whose ends are among the values. */
+  private static ValueSet setNear(Vector values, Random random) {
+    ValueSet set = ValueSet.NONE;
+    for (int i = random.nextInt(3); i >= 0; i--) {
+      Object low = values.get(random.nextInt(values.size()));
+      Object high = random.nextBoolean() ? low : values.get(random.nextInt(values.size()));
+      if (low != null) {
+        set =
+            set.union(
+                high == null
+                    ? ValueSet.above(low)
+                    : ValueSet.atLeast(low).intersect(ValueSet.atMost(high)));
+      }
+    }
+    return random.nextBoolean() ? set : set.complement();
   }
 
   private void checkStatistics(Block block, List<Object> all) {

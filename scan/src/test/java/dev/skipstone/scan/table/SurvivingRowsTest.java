@@ -15,9 +15,11 @@ class SurvivingRowsTest {
     SurvivingRows rows = new SurvivingRows();
 
     rows.start(RowRanges.of(0, 4), 0, 4096, deleted);
+    rows.list();
     assertThat(Arrays.copyOf(rows.positions(), rows.count())).containsExactly(0, 2, 3);
 
     rows.start(RowRanges.of(4, 8), 4, 4096, deleted);
+    rows.list();
     assertThat(Arrays.copyOf(rows.positions(), rows.count())).containsExactly(0, 2, 3);
   }
 }

@@ -62,12 +62,18 @@ class IntegerSum extends Sum {
     int size = arguments.size();
     Vector column = arguments.column(0);
     long[] values = words.readOrZero(column);
-    count(column, groups);
     int added = reach < SAFE_REACH ? size & ~3 : 0;
-    reach += added == 0 ? 0 : added * Arithmetic.magnitude(values, added);
-    if (reach >= SAFE_REACH) {
-      added = 0;
+    double magnitude = added == 0 ? 0 : Arithmetic.magnitude(values, added);
+    reach += added * magnitude;
+    added = reach < SAFE_REACH ? added : 0;
+    if (averages
+        && !column.mayHaveNulls()
+        && scatter.addAndCount(values, magnitude, groups, added, totals, counts)) {
+      for (int i = added; i < size; i++) {
+        counts[groups[i]]++;
+      }
     } else {
+      count(column, groups);
       scatter.add(values, groups, added, totals);
     }
     for (int i = added; i < size; i++) {

@@ -1,5 +1,6 @@
 package dev.skipstone.engine.aggregate.state;
 
+import dev.skipstone.core.vector.Batch;
 import java.util.Arrays;
 
 /**
@@ -10,9 +11,12 @@ final class Scatter {
   private static final int LANES = 4;
   private static final int MOST_GROUPS_IN_LANES = 64;
 
+  private static final int COUNT_BITS = 16;
+
   int groupsInUse = Integer.MAX_VALUE;
 
   private long[] lanes = new long[0];
+  private long[] counted = new long[0];
 
   /** Adds {@code values[i]} to the total of {@code groups[i]}. The size is a multiple of four. */
   void add(long[] values, int[] groups, int size, long[] totals) {
@@ -39,6 +43,36 @@ final class Scatter {
       totals[b] += second;
       totals[c] += third;
       totals[d] += fourth;
+    }
+  }
+
+  /**
+   * Adds values and counts them in one pass, if they are small enough to leave room for a count in
+   * the low bits of a lane. Returns false if not. The size is a multiple of four.
+   */
+  boolean addAndCount(
+      long[] values, double magnitude, int[] groups, int size, long[] totals, long[] counts) {
+    if (size >= 1 << COUNT_BITS
+        || size * magnitude >= 1L << (62 - COUNT_BITS)
+        || !usesLanes(size)) {
+      return false;
+    }
+    counted = counted.length < size ? new long[Batch.capacityFor(size)] : counted;
+    withCount(values, size, counted);
+    add(counted, groups, size, lanes, MOST_GROUPS_IN_LANES);
+    for (int lane = 0; lane < lanes.length; lane += MOST_GROUPS_IN_LANES) {
+      for (int group = 0; group < groupsInUse; group++) {
+        totals[group] += lanes[lane + group] >> COUNT_BITS;
+        counts[group] += lanes[lane + group] & ((1 << COUNT_BITS) - 1);
+      }
+    }
+    Arrays.fill(lanes, 0);
+    return true;
+  }
+
+  private static void withCount(long[] values, int size, long[] into) {
+    for (int i = 0; i < size; i++) {
+      into[i] = (values[i] << COUNT_BITS) + 1;
     }
   }
 
