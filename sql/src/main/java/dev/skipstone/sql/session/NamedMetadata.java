@@ -2,6 +2,7 @@ package dev.skipstone.sql.session;
 
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.engine.plan.Plan;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.parquet.metadata.FileSource;
 import dev.skipstone.io.parquet.metadata.StoredBloom;
 import dev.skipstone.io.storage.Storage;
@@ -9,6 +10,7 @@ import dev.skipstone.planner.table.FileIndex;
 import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.sql.bind.Binder;
 import dev.skipstone.sql.bind.Names;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +39,7 @@ public final class NamedMetadata {
 
   /** Loads what one name needs, and returns false if none was left. */
   public synchronized boolean loadNext(Context context) {
-    for (CatalogEntry entry : catalog.all().values()) {
+    for (CatalogEntry entry : entries(context)) {
       Object definition = entry.isView() ? entry.sql() : entry.table();
       if (tried.size() < MOST_NAMES && !tried.contains(definition)) {
         try {
@@ -51,6 +53,16 @@ public final class NamedMetadata {
       }
     }
     return false;
+  }
+
+  /** None if the catalog file cannot be read, which the next query will say. */
+  private Collection<CatalogEntry> entries(Context context) {
+    try {
+      return catalog.all().values();
+    } catch (SkipstoneException e) {
+      context.checkCancelled();
+      return List.of();
+    }
   }
 
   private void load(Names.Relation relation, Context context) {

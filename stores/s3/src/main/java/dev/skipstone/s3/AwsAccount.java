@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javax.net.ssl.TrustManager;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -128,6 +129,7 @@ public record AwsAccount(
                 .maxConnections(2 * Threads.MOST_REQUESTS)
                 .socketTimeout(timeout)
                 .expectContinueEnabled(false)
+                .tlsTrustManagersProvider(() -> new TrustManager[] {new LazyTrust()})
                 .tcpKeepAlive(true));
   }
 

@@ -52,8 +52,4 @@ record ZoneStatistics(byte @Nullable [] min, byte @Nullable [] max, long nullCou
   static boolean mayBeCut(LeafColumn leaf) {
     return leaf.type().type().layout() == Layout.BYTES;
   }
-
-  long retainedBytes() {
-    return 40 + (min == null ? 0 : 20L + min.length) + (max == null ? 0 : 20L + max.length);
-  }
 }
