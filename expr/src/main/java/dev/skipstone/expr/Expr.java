@@ -114,6 +114,8 @@ public sealed interface Expr extends Serializable {
     public static final Literal TRUE = new Literal(1L, DataType.Primitive.BOOLEAN);
     public static final Literal FALSE = new Literal(0L, DataType.Primitive.BOOLEAN);
 
+    private static final int MOST_HASHED = 64;
+
     public Literal(@Nullable Object value, DataType type) {
       this(value, type, false);
     }
@@ -127,7 +129,10 @@ public sealed interface Expr extends Serializable {
 
     @Override
     public int hashCode() {
-      return Objects.hashCode(value);
+      // A list of many thousand values is hashed often, so only its start counts.
+      return value instanceof List<?> items && items.size() > MOST_HASHED
+          ? items.subList(0, MOST_HASHED).hashCode()
+          : Objects.hashCode(value);
     }
   }
 

@@ -21,20 +21,28 @@ public interface ParquetColumn {
   Bounds rowGroupBounds();
 
   /** The page index of a chunk, or null if it has none. */
-  @Nullable Pages pages(int rowGroup);
+  default @Nullable Pages pages(int rowGroup) {
+    return null;
+  }
 
   /** False only if a bloom filter proves that the chunk holds none of the values. */
-  boolean mayContainAny(int rowGroup, List<Object> values);
+  default boolean mayContainAny(int rowGroup, List<Object> values) {
+    return true;
+  }
 
-  boolean hasBloom(int rowGroup);
+  default boolean hasBloom(int rowGroup) {
+    return false;
+  }
 
   /**
    * Announces that these row groups' blooms will be probed, so a remote store fetches them at once.
    */
-  void prefetchBlooms(BitSet rowGroups);
+  default void prefetchBlooms(BitSet rowGroups) {}
 
   /** Whether every page of the chunk is known to use its dictionary. Costs no read. */
-  boolean isDictionaryEncoded(int rowGroup);
+  default boolean isDictionaryEncoded(int rowGroup) {
+    return false;
+  }
 
   /** The compressed size of the chunks of all leaves below this column. */
   long storedBytes(int rowGroup);

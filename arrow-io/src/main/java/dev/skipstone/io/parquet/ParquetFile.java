@@ -3,11 +3,16 @@ package dev.skipstone.io.parquet;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.value.StoredField;
+import dev.skipstone.core.value.VariantPath;
 import dev.skipstone.core.value.VariantView;
+import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.io.parquet.metadata.FileColumn;
 import dev.skipstone.io.parquet.metadata.FileSource;
+import dev.skipstone.io.parquet.schema.SchemaNode;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -20,6 +25,9 @@ public final class ParquetFile implements AutoCloseable {
   private final Map<Integer, @Nullable Object> absentValues;
   private @Nullable Consumer<ColumnPath> check;
   private @Nullable Object identity;
+
+  /** The readers that views of a variant have in common, while any of them is open. */
+  final Map<Object, UntypedValues> untyped = new HashMap<>();
 
   private ParquetFile(
       FileSource source, Map<Integer, @Nullable Object> absentValues, ReadBuffers buffers) {
@@ -101,6 +109,34 @@ public final class ParquetFile implements AutoCloseable {
     }
     VariantView view = path.view();
     return view == null ? stored(path) : VariantColumn.of(this, path.variant(), view);
+  }
+
+  /**
+   * Columns that between them hold all that can be searched in a variant, or at a path of one, in a
+   * row group. Null if the file has none that lie apart.
+   */
+  public @Nullable List<ColumnPath> searchedParts(ColumnPath path, int rowGroup) {
+    VariantView view = path.view();
+    VariantPath within = view == null ? VariantPath.ROOT : view.path();
+    VariantGroup top = VariantGroup.on(within, path.variant(), this);
+    if (top == null || top.depth() < within.steps().size()) {
+      return null;
+    }
+    List<ColumnPath> parts = new ArrayList<>();
+    VariantView whole = VariantView.of(VariantPath.ROOT);
+    for (VariantGroup group : top.all().toList()) {
+      SchemaNode scalars = group.scalars();
+      if (scalars != null
+          && group.member(scalars).rowGroupBounds().nullCounts()[rowGroup] != Bounds.ALL_NULL) {
+        parts.add(group.viewed(whole.as(VariantView.Mode.TYPED, scalars.type())));
+      }
+      if (group.hasTypedArrays()) {
+        parts.add(group.viewed(whole));
+      } else if (!VariantColumn.hasOnlyNulls(group.untyped().rowGroupBounds(), rowGroup)) {
+        parts.add(group.viewed(VariantView.ofTexts(VariantView.Mode.UNTYPED, List.of())));
+      }
+    }
+    return parts;
   }
 
   /** A column that is null throughout. */

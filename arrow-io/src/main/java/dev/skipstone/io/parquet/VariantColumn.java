@@ -1,29 +1,19 @@
 package dev.skipstone.io.parquet;
 
-import static dev.skipstone.io.parquet.variant.VariantAssembler.METADATA;
-import static dev.skipstone.io.parquet.variant.VariantAssembler.TYPED;
-import static dev.skipstone.io.parquet.variant.VariantAssembler.VALUE;
-
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.ColumnPath;
-import dev.skipstone.core.value.StoredField;
 import dev.skipstone.core.value.VariantPath;
 import dev.skipstone.core.value.VariantView;
 import dev.skipstone.core.value.VariantView.Mode;
 import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.column.ColumnReader;
-import dev.skipstone.io.parquet.metadata.FileSource;
-import dev.skipstone.io.parquet.schema.FieldProjection;
 import dev.skipstone.io.parquet.schema.SchemaNode;
 import dev.skipstone.io.parquet.variant.TypedView;
 import dev.skipstone.io.parquet.variant.TypedView.Step;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.type.DataType;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
@@ -36,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class VariantColumn implements ParquetColumn {
   private static final Bytes JSON_NULL = new Bytes(new byte[] {0});
 
-  final FileSource file;
-  final SchemaNode node;
+  final VariantGroup group;
 
   /** With the part of the path that lies below the group. */
   final VariantView view;
@@ -57,45 +46,30 @@ final class VariantColumn implements ParquetColumn {
   private @Nullable Bounds bounds;
 
   static ParquetColumn of(ParquetFile file, ColumnPath variant, VariantView view) {
-    FileSource source = file.source();
-    if (!(source.footer().column(variant, source.path()).projection()
-        instanceof FieldProjection.Variant stored)) {
+    VariantGroup group = VariantGroup.on(view.path(), variant, file);
+    if (group == null) {
       return file.nulls(view.type());
     }
-    List<SchemaNode> way = new ArrayList<>(List.of(stored.parts().node()));
-    for (VariantPath.Step step : view.path().steps()) {
-      SchemaNode object = way.get(way.size() - 1).child(TYPED);
-      SchemaNode field =
-          step instanceof VariantPath.Key key
-                  && object != null
-                  && object.type() instanceof DataType.Struct
-              ? object.child(key.name().toString())
-              : null;
-      if (field == null) {
-        break;
-      }
-      way.add(object);
-      way.add(field);
-    }
-    return new VariantColumn(file, variant, way, view.at(view.path().after(way.size() / 2)));
+    VariantView below = view.at(view.path().after(group.depth()));
+    return view.mode() == Mode.TYPED
+        ? group.member(group.scalars())
+        : view.mode().listsTexts()
+            ? new TextsColumn(group, below)
+            : new VariantColumn(group, below, false);
   }
 
-  private VariantColumn(
-      ParquetFile open, ColumnPath variant, List<SchemaNode> way, VariantView view) {
-    this.file = open.source();
+  /** With {@code onlyTyped}, the group is read as if it had no untyped values. */
+  VariantColumn(VariantGroup group, VariantView view, boolean onlyTyped) {
+    this.group = group;
     this.view = view;
-    this.node = way.get(way.size() - 1);
-    SchemaNode typedNode = node.child(TYPED);
-    SchemaNode scalars =
-        typedNode != null && typedNode.leaf() != null && view.path().steps().isEmpty()
-            ? typedNode
-            : null;
+    SchemaNode typedNode = group.typed();
+    SchemaNode scalars = view.path().steps().isEmpty() ? group.scalars() : null;
     assembles =
         (typedNode != null && typedNode.leaf() == null && seesInto(typedNode.type(), view))
-            || (way.size() == 1 && view.equals(VariantView.of(VariantPath.ROOT)));
-    metadata = member(open, variant, way.subList(0, 1), way.get(0).child(METADATA));
-    rest = assembles ? at(open, variant, way) : member(open, variant, way, node.child(VALUE));
-    typed = member(open, variant, way, assembles ? null : scalars);
+            || (group.depth() == 0 && view.equals(VariantView.of(VariantPath.ROOT)));
+    metadata = group.metadata();
+    rest = assembles ? group.whole() : onlyTyped ? group.member(null) : group.untyped();
+    typed = group.member(assembles ? null : scalars);
     typedType = scalars == null ? DataType.Primitive.BLOB : scalars.type();
     typedView = new TypedView(typedType, view);
   }
@@ -109,30 +83,17 @@ final class VariantColumn implements ParquetColumn {
             && container instanceof DataType.ListOf;
   }
 
-  private static ParquetColumn member(
-      ParquetFile file, ColumnPath variant, List<SchemaNode> way, @Nullable SchemaNode member) {
-    return member == null
-        ? file.nulls(DataType.Primitive.BLOB)
-        : at(file, variant, Stream.concat(way.stream(), Stream.of(member)).toList());
-  }
-
-  /** The stored column at the end of a way down from the variant's group. */
-  private static ParquetColumn at(ParquetFile file, ColumnPath variant, List<SchemaNode> way) {
-    Deque<StoredField> fields = new ArrayDeque<>(List.of(way.get(way.size() - 1).asStored()));
-    for (int i = way.size() - 2; i >= 0; i--) {
-      fields.push(way.get(i).storedAs(List.of(fields.element())));
-    }
-    for (int i = variant.fields().size() - 2; i >= 0; i--) {
-      fields.push(variant.fields().get(i));
-    }
-    return file.stored(new ColumnPath(List.copyOf(fields)));
-  }
-
   /** Whether the untyped values of a zone add nothing to the view. */
   private boolean addsNothing(Bounds untyped, int zone) {
+    return view.mode() == Mode.VALUE && view.path().steps().isEmpty()
+        ? untyped.nullCounts()[zone] == Bounds.ALL_NULL
+        : hasOnlyNulls(untyped, zone);
+  }
+
+  /** Whether each untyped value of a zone is absent, or JSON's null. */
+  static boolean hasOnlyNulls(Bounds untyped, int zone) {
     return untyped.nullCounts()[zone] == Bounds.ALL_NULL
-        || (JSON_NULL.equals(untyped.max().get(zone))
-            && (view.mode() != Mode.VALUE || !view.path().steps().isEmpty()));
+        || JSON_NULL.equals(untyped.max().get(zone));
   }
 
   boolean isAllTyped(int rowGroup) {

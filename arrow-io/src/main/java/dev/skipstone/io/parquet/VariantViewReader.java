@@ -13,7 +13,6 @@ import dev.skipstone.io.parquet.column.ColumnReader;
 import dev.skipstone.io.parquet.variant.TypedView;
 import dev.skipstone.io.parquet.variant.TypedView.Step;
 import dev.skipstone.io.parquet.variant.VariantAssembler;
-import dev.skipstone.io.type.DataType;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,11 +55,7 @@ final class VariantViewReader implements ColumnReader {
 
   private VariantAssembler assembler() {
     if (assembler == null) {
-      assembler =
-          new VariantAssembler(
-              (DataType.Struct) column.node.asStored().type(),
-              problem ->
-                  column.file.damaged(column.node.firstLeaf(), "row group " + rowGroup, problem));
+      assembler = column.group.assembler(rowGroup);
     }
     return assembler;
   }

@@ -4,6 +4,7 @@ import dev.skipstone.io.type.DataType;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 
 /**
  * What a path in a variant is read as. A view never fails, so a scan can read it like a column. It
@@ -11,8 +12,10 @@ import java.time.ZoneOffset;
  *
  * @param target what is cast to or matched; VARIANT for {@link Mode#VALUE}
  * @param zone that of text without one, where the target is an instant; else UTC
+ * @param lookups for {@link Mode#TEXTS}; else none
  */
-public record VariantView(VariantPath path, Mode mode, DataType target, ZoneId zone)
+public record VariantView(
+    VariantPath path, Mode mode, DataType target, ZoneId zone, List<String> lookups)
     implements Serializable {
   /** How a value is read. */
   public enum Mode {
@@ -23,11 +26,37 @@ public record VariantView(VariantPath path, Mode mode, DataType target, ZoneId z
     /** As a string, number or boolean, and as NULL if it is of another kind. */
     MATCH,
     /** As it is if a cast to the target would fail, and else as NULL. */
-    UNFIT
+    UNFIT,
+    /** As the list that {@code VariantTexts.addAt} gives. It may be NULL, and may hold NULLs. */
+    TEXTS,
+    /**
+     * With {@link #OTHER_TEXTS}, the text of every scalar within it, in any order. This list has
+     * those that a file keeps in dictionaries, so that each of them is tested only once.
+     */
+    SHARED_TEXTS,
+    OTHER_TEXTS,
+    /** Only what one file has in the typed column of this shredded path. */
+    TYPED,
+    /** The list of what can be searched in the untyped column of this shredded path. */
+    UNTYPED;
+
+    public boolean listsTexts() {
+      return this == TEXTS || this == SHARED_TEXTS || this == OTHER_TEXTS || this == UNTYPED;
+    }
   }
 
   public VariantView {
     zone = target.isInstant() ? zone : ZoneOffset.UTC;
+  }
+
+  public VariantView(VariantPath path, Mode mode, DataType target, ZoneId zone) {
+    this(path, mode, target, zone, List.of());
+  }
+
+  /** For a mode that {@link Mode#listsTexts}. */
+  public static VariantView ofTexts(Mode mode, List<String> lookups) {
+    DataType list = new DataType.ListOf(DataType.Primitive.VARCHAR);
+    return new VariantView(VariantPath.ROOT, mode, list, ZoneOffset.UTC, List.copyOf(lookups));
   }
 
   public static VariantView of(VariantPath path) {
@@ -39,7 +68,7 @@ public record VariantView(VariantPath path, Mode mode, DataType target, ZoneId z
   }
 
   public VariantView at(VariantPath other) {
-    return new VariantView(other, mode, target, zone);
+    return new VariantView(other, mode, target, zone, lookups);
   }
 
   public VariantView as(Mode other, DataType type) {
@@ -56,6 +85,11 @@ public record VariantView(VariantPath path, Mode mode, DataType target, ZoneId z
           case CAST -> "::" + type;
           case MATCH -> " if " + type;
           case UNFIT -> " unless " + type;
+          case TEXTS -> " texts at " + lookups;
+          case SHARED_TEXTS -> " shared texts";
+          case OTHER_TEXTS -> " other texts";
+          case TYPED -> " typed " + type;
+          case UNTYPED -> " untyped";
         };
   }
 }

@@ -3,6 +3,8 @@ package dev.skipstone.core.variant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Reads the metadata that starts at {@code data[at]}: the keys that objects name by id. */
 public final class VariantKeys {
@@ -33,6 +35,10 @@ public final class VariantKeys {
   public static String key(byte[] data, int at, int id) {
     int start = keyStart(data, at, id);
     return new String(data, start, keyStart(data, at, id + 1) - start, UTF_8);
+  }
+
+  public static List<String> all(byte[] data, int at) {
+    return IntStream.range(0, count(data, at)).mapToObj(id -> key(data, at, id)).toList();
   }
 
   public static boolean keyEquals(byte[] data, int at, int id, byte[] key) {

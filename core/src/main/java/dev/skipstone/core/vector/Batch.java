@@ -24,7 +24,7 @@ public record Batch(List<Vector> columns, int size) {
   private static final int[] ZEROS = new int[MAX_ROWS];
 
   /** Longer than a batch, since whole dictionaries are addressed with it too. */
-  private static volatile int[] everyRow = IntStream.range(0, MAX_ROWS).toArray();
+  private static volatile int[] everyRow = IntStream.rangeClosed(0, MAX_ROWS).toArray();
 
   private static final int MOST_ROWS_KEPT = 1 << 20;
 

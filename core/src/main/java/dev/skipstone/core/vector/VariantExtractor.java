@@ -66,6 +66,14 @@ public final class VariantExtractor {
         || (view.mode() == Mode.MATCH && !matches(kind, target))
         || (view.mode() == Mode.UNFIT && convert(kind, data, at) != null)) {
       out.appendNull();
+    } else if (out instanceof ListBuilder lists) {
+      VariantTexts texts = new VariantTexts((BytesBuilder) lists.elements());
+      if (view.mode() == Mode.TEXTS) {
+        texts.addAt(view.lookups(), keys, keysAt, data, at);
+      } else if (view.mode() != Mode.SHARED_TEXTS) {
+        texts.addScalars(data, at, view.mode() == Mode.UNTYPED);
+      }
+      lists.endList();
     } else if (view.type() == Primitive.VARIANT) {
       copy.append(keys, keysAt, data, at);
       ((BytesBuilder) out).appendVariant(copy);

@@ -84,6 +84,7 @@ public final class JoinShape {
     this.inequalities =
         residual.stream()
             .filter(test -> !Exprs.needsGuard(test))
+            .flatMap(test -> Stream.concat(Stream.of(test), SuffixBand.impliedBy(test).stream()))
             .map(this::inequality)
             .filter(Objects::nonNull)
             .filter(key -> !key.probe.type().isNested())

@@ -1,5 +1,7 @@
 package dev.skipstone.expr.eval;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.VariantView;
 import dev.skipstone.core.vector.Batch;
@@ -126,7 +128,7 @@ final class Compiler {
 
   private ExprNode computed(Expr expression) {
     if (expression instanceof Literal literal) {
-      FlatVector value = Vector.of(literal.type(), Collections.singletonList(literal.value()));
+      FlatVector value = vectorOf(literal);
       return (batch, rows, count) -> DictionaryVector.repeat(value, count);
     }
     Expr source = sourceOfOperands(expression);
@@ -170,6 +172,20 @@ final class Compiler {
       case TRY -> Branches.ofTry(node(call.children().get(0)), call.type());
       case CONDITION_LIST -> new ConditionList(call, this);
     };
+  }
+
+  private static FlatVector vectorOf(Literal literal) {
+    List<@Nullable Object> row = Collections.singletonList(literal.value());
+    return literal.value() instanceof List<?> items && items.size() > LongLists.LEAST_SIZE
+        ? LongLists.VECTORS.get(literal, key -> Vector.of(literal.type(), row))
+        : Vector.of(literal.type(), row);
+  }
+
+  /** A scan may compile one constant for each column, row group and thread. */
+  private static final class LongLists {
+    static final int LEAST_SIZE = 256;
+    static final Cache<Literal, FlatVector> VECTORS =
+        Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
   }
 
   /** Follows a chain of steps at once, without a copy of each value on the way. */

@@ -10,6 +10,7 @@ import dev.skipstone.expr.Expr.Call;
 import dev.skipstone.expr.Expr.Literal;
 import dev.skipstone.expr.function.CallArguments;
 import dev.skipstone.expr.function.Functions;
+import dev.skipstone.expr.function.Lineage;
 import dev.skipstone.expr.function.Property;
 import dev.skipstone.expr.function.kernel.Buffers;
 import dev.skipstone.expr.function.text.CaseMapper;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class ConditionList implements ExprNode {
   private final Compiler compiler;
   private final Map<Expr, PatternBitmaps> texts = new LinkedHashMap<>();
-  private final Map<Expr, Pattern> patterns = new HashMap<>();
+  private final Map<List<Expr>, Pattern> patterns = new HashMap<>();
   private final Map<Expr, BitmapFilter> selections = new HashMap<>();
   private final BitmapFilter[] conditions;
 
@@ -55,6 +56,38 @@ final class ConditionList implements ExprNode {
   private long batches;
 
   private record Pattern(PatternBitmaps text, int number) {}
+
+  /** {@code any_match(list, element -> ...)} on a list of texts, as that is bound. */
+  private record AnyElement(Call call, Expr list, Expr.Lambda lambda) {
+    static @Nullable AnyElement of(Expr test) {
+      return Property.FINDS_ELEMENT.appliesTo(test)
+              && test.children().get(1).equals(Literal.TRUE)
+              && test.children().get(0) instanceof Call mapped
+              && Lineage.TRANSFORMED.appliesTo(mapped)
+              && mapped.children().get(1) instanceof Expr.Lambda lambda
+              && lambda.parameters().size() == 1
+              && lambda.parameters().get(0).type() == DataType.Primitive.VARCHAR
+              && lambda.columns().isEmpty()
+              && isHarmless(test)
+          ? new AnyElement((Call) test, mapped.children().get(0), lambda)
+          : null;
+    }
+
+    Expr element() {
+      return lambda.parameters().get(0);
+    }
+
+    List<Expr> alternatives() {
+      return lambda.body().is(Call.OR) ? lambda.body().children() : List.of(lambda.body());
+    }
+
+    /** The same with another test of the element. */
+    Expr with(Expr test) {
+      Expr mapped =
+          call.children().get(0).withChildren(List.of(list, lambda.withChildren(List.of(test))));
+      return call.withChildren(List.of(mapped, Literal.TRUE));
+    }
+  }
 
   ConditionList(Call call, Compiler compiler) {
     this.compiler = compiler;
@@ -126,7 +159,7 @@ final class ConditionList implements ExprNode {
       return BitmapFilter.all(condition.conjuncts().stream().map(this::filter).toList());
     }
     if (condition.is(Call.OR)) {
-      return anyOf(condition.children());
+      return anyOf(condition.children(), null);
     }
     if (isNullAsFalse(condition)) {
       return filter(condition.children().get(0));
@@ -134,19 +167,24 @@ final class ConditionList implements ExprNode {
     if (condition.is(Call.NOT) && isNullAsFalse(condition.children().get(0))) {
       return BitmapFilter.except(filter(condition.children().get(0)));
     }
-    return anyOf(List.of(condition));
+    return anyOf(List.of(condition), null);
   }
 
-  private BitmapFilter anyOf(List<Expr> alternatives) {
+  /** The alternatives are tests of rows, or else of the elements of a list. */
+  private BitmapFilter anyOf(List<Expr> alternatives, @Nullable AnyElement within) {
     Map<PatternBitmaps, IntStream.Builder> byText = new LinkedHashMap<>();
     List<BitmapFilter> filters = new ArrayList<>();
     for (Expr alternative : alternatives) {
-      List<Pattern> searched = asPatterns(alternative);
+      List<Pattern> searched = asPatterns(alternative, within);
       for (Pattern pattern : searched) {
         byText.computeIfAbsent(pattern.text(), text -> IntStream.builder()).add(pattern.number());
       }
-      if (searched.isEmpty()) {
-        filters.add(alternatives.size() == 1 ? selection(alternative) : filter(alternative));
+      AnyElement any = within == null ? AnyElement.of(alternative) : null;
+      if (any != null) {
+        filters.add(anyOf(any.alternatives(), any));
+      } else if (searched.isEmpty()) {
+        boolean isWhole = within != null || alternatives.size() == 1;
+        filters.add(isWhole ? selection(alternative, within) : filter(alternative));
       }
     }
     byText.forEach(
@@ -155,28 +193,30 @@ final class ConditionList implements ExprNode {
   }
 
   /** The patterns of which one matches just when the test is true, or none if there are no such. */
-  private List<Pattern> asPatterns(Expr test) {
-    if (test.children().isEmpty()
-        || !(Syntax.ILIKE.appliesTo(test)
-            || Property.LOWERS_CASE.appliesTo(test.children().get(0)))) {
+  private List<Pattern> asPatterns(Expr test, @Nullable AnyElement within) {
+    if (test.children().isEmpty()) {
       return List.of();
     }
-    Pattern known = patterns.get(test);
+    Expr subject = test.children().get(0);
+    boolean isLowered = Property.LOWERS_CASE.appliesTo(subject);
+    Expr searched = isLowered ? subject.children().get(0) : subject;
+    if (!(isLowered || Syntax.ILIKE.appliesTo(test) || (within != null && isCaselessEquality(test)))
+        || (within != null && !searched.equals(within.element()))) {
+      return List.of();
+    }
+    List<Expr> key = List.of(within == null ? searched : within.list(), test);
+    Pattern known = patterns.get(key);
     if (known != null) {
       return List.of(known);
     }
-    Expr subject = test.children().get(0);
     if (!isSearchable(subject)) {
       return List.of();
     }
     List<Object> points = test instanceof Expr.InSet in ? in.values().points() : null;
     if (points != null) {
       return points.stream()
-          .flatMap(
-              point ->
-                  asPatterns(
-                      Call.test(Call.EQUAL, List.of(subject, new Literal(point, subject.type()))))
-                      .stream())
+          .map(point -> Call.test(Call.EQUAL, List.of(subject, new Literal(point, subject.type()))))
+          .flatMap(equality -> asPatterns(equality, within).stream())
           .toList();
     }
     TextPattern pattern =
@@ -191,23 +231,36 @@ final class ConditionList implements ExprNode {
     }
     PatternBitmaps text =
         texts.computeIfAbsent(
-            Property.LOWERS_CASE.appliesTo(subject) ? subject.children().get(0) : subject,
-            key ->
+            key.get(0),
+            each ->
                 new PatternBitmaps(
-                    compiler.node(key), compiler.memos(), compiler.context().cache()));
+                    compiler.node(each), compiler.memos(), compiler.context().cache()));
     Pattern added = new Pattern(text, text.add(like));
-    patterns.put(test, added);
+    patterns.put(key, added);
     return List.of(added);
   }
 
+  /** Such as {@code id = '4688'}, which holds just when it does in lower case. */
+  private static boolean isCaselessEquality(Expr test) {
+    Expr.InSet in = ConstantMatch.asInSet(test);
+    List<Object> points = in == null ? null : in.values().points();
+    return points != null
+        && (test instanceof Expr.InSet || test.is(Call.EQUAL))
+        && points.stream()
+            .flatMapToInt(point -> point.toString().chars())
+            .allMatch(c -> c < 128 && !Character.isLetter(c));
+  }
+
   /** Any other test, behind a search for the substrings that it requires. */
-  private BitmapFilter selection(Expr test) {
+  private BitmapFilter selection(Expr test, @Nullable AnyElement within) {
     if (Functions.isVolatile(test)) {
       return new Selection(test);
     }
     List<BitmapFilter> steps = new ArrayList<>();
     TextPattern pattern = TextPattern.of(test);
-    if (pattern != null && isSearchable(test.children().get(0))) {
+    if (pattern != null
+        && isSearchable(test.children().get(0))
+        && (within == null || isOf(within, test.children().get(0)))) {
       Expr text = test.children().get(0);
       Expr lower =
           Property.LOWERS_CASE.appliesTo(text)
@@ -224,18 +277,28 @@ final class ConditionList implements ExprNode {
                                 List.of(
                                     lower,
                                     CallArguments.literal(CaseMapper.lower(choice.toString())))))
-                    .toList()));
+                    .toList(),
+                within));
       }
     }
-    steps.add(selections.computeIfAbsent(test, Selection::new));
+    steps.add(
+        selections.computeIfAbsent(within == null ? test : within.with(test), Selection::new));
     return BitmapFilter.all(steps);
   }
 
   /** A text is searched in every row, whatever guards stand before its test. */
   private static boolean isSearchable(Expr text) {
-    return text.type() == DataType.Primitive.VARCHAR
-        && !Functions.canFail(text)
-        && !Functions.isVolatile(text);
+    return text.type() == DataType.Primitive.VARCHAR && isHarmless(text);
+  }
+
+  private static boolean isHarmless(Expr value) {
+    return !Functions.canFail(value) && !Functions.isVolatile(value);
+  }
+
+  private static boolean isOf(AnyElement within, Expr text) {
+    return within
+        .element()
+        .equals(Property.LOWERS_CASE.appliesTo(text) ? text.children().get(0) : text);
   }
 
   private static boolean isNullAsFalse(Expr test) {

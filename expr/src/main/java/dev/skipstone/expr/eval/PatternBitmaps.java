@@ -4,6 +4,7 @@ import dev.skipstone.core.memory.MetadataCache;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.DictionaryVector;
+import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.expr.function.kernel.Buffers;
 import dev.skipstone.expr.function.kernel.Flattener;
@@ -17,8 +18,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that match each of the patterns asked of one text in lower case. A batch is searched
- * once for all of them, and a dictionary's entry only the first time that it is in use.
+ * The rows that match each of the patterns asked of one text in lower case, or of any text in a
+ * list. A batch is searched once for all of them, and a dictionary's entry only the first time that
+ * it is in use.
  */
 final class PatternBitmaps {
   private final ExprNode text;
@@ -51,6 +53,13 @@ final class PatternBitmaps {
   private int bitmapsInUse;
   private long batches;
   private int words;
+  private final Flattener listFlattener =
+      new Flattener(new DataType.ListOf(DataType.Primitive.VARCHAR));
+
+  /** The row of each text, or -1; in use only where lists have other lengths than one. */
+  private int[] owners = new int[0];
+
+  private boolean hasOwners;
 
   PatternBitmaps(ExprNode text, MemoBudget memos, MetadataCache cache) {
     this.cache = cache;
@@ -71,15 +80,44 @@ final class PatternBitmaps {
   }
 
   void search(Batch batch, int[] rows, int count) {
-    if (set == null) {
-      set = new PatternSet(patterns, cache);
-      bitmaps = new long[patterns.size()][];
-      matchedIn = new long[patterns.size()];
-    }
     batches++;
     bitmapsInUse = 0;
     words = BitmapFilter.words(count);
+    if (matchedIn.length == 0) {
+      bitmaps = new long[patterns.size()][];
+      matchedIn = new long[patterns.size()];
+    }
     Vector values = text.evaluate(batch, rows, count);
+    if (values.flat().size() == 1 && values.flat().isNull(0)) {
+      return;
+    }
+    if (values.flat() instanceof ListVector) {
+      ListVector lists = (ListVector) listFlattener.flatten(values);
+      findOwners(lists, count);
+      search(lists.elements(), lists.offsets()[count]);
+    } else {
+      search(values, count);
+    }
+  }
+
+  private void findOwners(ListVector lists, int count) {
+    int[] offsets = lists.offsets();
+    hasOwners =
+        lists.mayHaveNulls()
+            || !Arrays.equals(offsets, 0, count + 1, Batch.everyRow(count + 1), 0, count + 1);
+    if (hasOwners) {
+      owners = Buffers.atLeast(owners, offsets[count]);
+      Arrays.fill(owners, 0, offsets[0], -1);
+      for (int row = 0; row < count; row++) {
+        Arrays.fill(owners, offsets[row], offsets[row + 1], lists.isNull(row) ? -1 : row);
+      }
+    }
+  }
+
+  private void search(Vector values, int count) {
+    if (set == null) {
+      set = new PatternSet(patterns, cache);
+    }
     if (values instanceof DictionaryVector encoded) {
       if (!claim.allows(4L * Integer.BYTES * memoSize)) {
         entries.forget();
@@ -95,7 +133,7 @@ final class PatternBitmaps {
       }
     }
     BytesVector lower = lowering.map((BytesVector) flattener.flatten(values), count);
-    for (int word = 0; word < words; word++) {
+    for (int word = 0; word * Long.SIZE < count; word++) {
       int from = word * Long.SIZE;
       PatternSet.Marks found = set.match(lower, from, Math.min(count, from + Long.SIZE));
       for (int i = 0; i < found.count(); i++) {
@@ -137,7 +175,7 @@ final class PatternBitmaps {
   /** Rows of one word that have the same entry are gathered first, and marked together. */
   private void recall(int[] ids, int count) {
     rowsAt = rowsAt.length < memo.length / 2 ? new long[memo.length / 2] : rowsAt;
-    for (int word = 0; word < words; word++) {
+    for (int word = 0; word * Long.SIZE < count; word++) {
       int distinct = 0;
       for (int row = word * Long.SIZE; row < Math.min(count, (word + 1) * Long.SIZE); row++) {
         int head = entries.states[ids[row]];
@@ -155,7 +193,20 @@ final class PatternBitmaps {
     }
   }
 
-  private void mark(int pattern, int word, long rows) {
+  private void mark(int pattern, int word, long texts) {
+    if (!hasOwners) {
+      markRows(pattern, word, texts);
+      return;
+    }
+    for (long left = texts; left != 0; left &= left - 1) {
+      int row = owners[word * Long.SIZE + Long.numberOfTrailingZeros(left)];
+      if (row >= 0) {
+        markRows(pattern, row / Long.SIZE, 1L << row);
+      }
+    }
+  }
+
+  private void markRows(int pattern, int word, long rows) {
     if (matchedIn[pattern] != batches) {
       matchedIn[pattern] = batches;
       if (bitmapsInUse == pool.size()) {

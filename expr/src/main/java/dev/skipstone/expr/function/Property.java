@@ -21,7 +21,7 @@ public enum Property implements Trait {
   GREATEST_ELEMENT, // The list's greatest element.
   FINDS_ELEMENT, // True only if the list has the second argument.
   FINDS_ANY_ELEMENT, // True only if the list has an element of the second list.
-  FINDS_WORDS, // True only if a value within the first argument has the words that follow.
+  FINDS_WORDS, // True if a text within the first argument has one of the terms that follow.
   TESTS_SUBNET, // True only if the text is an address in the CIDR block that follows.
   LISTS_TRUE_ARGUMENTS; // A list that is empty unless some argument is true.
 

@@ -9,6 +9,7 @@ import dev.skipstone.expr.ValueSet;
 import dev.skipstone.expr.function.Comparison;
 import dev.skipstone.expr.function.Lineage;
 import dev.skipstone.expr.function.Property;
+import dev.skipstone.expr.function.search.IndicatorSet;
 import dev.skipstone.expr.function.text.Network;
 import dev.skipstone.expr.function.text.TextPattern;
 import dev.skipstone.io.type.DataType;
@@ -90,7 +91,11 @@ final class IndexHints {
       return ofElements(subject, List.copyOf(wanted.stream().filter(Objects::nonNull).toList()));
     }
     if (Property.FINDS_WORDS.appliesTo(call)) {
-      return ofWords(origins.of(subject), (Bytes) constant);
+      return ofWords(
+          origins.of(subject),
+          constant instanceof List<?> listed
+              ? IndicatorSet.of(listed).terms()
+              : List.of((Bytes) constant));
     }
     return Property.TESTS_SUBNET.appliesTo(call)
         ? ofSubnet(subject, constant)
@@ -98,10 +103,12 @@ final class IndexHints {
   }
 
   /** A cast of a variant's path spells out keys and fractions, which a search passes over. */
-  private static Predicate ofWords(@Nullable ColumnPath column, Bytes text) {
-    return column == null || (column.view() != null && column.type() != DataType.Primitive.VARIANT)
+  private static Predicate ofWords(@Nullable ColumnPath column, @Nullable List<Bytes> terms) {
+    return column == null
+            || terms == null
+            || (column.view() != null && column.type() != DataType.Primitive.VARIANT)
         ? Predicate.always()
-        : new Predicate.Mentions(column, text);
+        : new Predicate.Mentions(column, terms);
   }
 
   private Predicate ofValues(Expr operand, @Nullable List<Object> values) {

@@ -57,7 +57,8 @@ record Origins(Function<Expr, @Nullable ColumnPath> columns) {
   }
 
   private static @Nullable ColumnPath below(@Nullable ColumnPath list) {
-    return list != null && list.type() instanceof DataType.Repeated
+    // The texts of a variant are stored nowhere as they are.
+    return list != null && list.view() == null && list.type() instanceof DataType.Repeated
         ? IndexableColumns.elementsOf(list)
         : null;
   }

@@ -248,7 +248,7 @@ public final class PredicateBinder {
     return new Opaque(passes, inputs, Predicate.and(List.of(implied, hints)));
   }
 
-  private @Nullable ColumnPath pathOf(Expr expression) {
+  @Nullable ColumnPath pathOf(Expr expression) {
     if (expression instanceof Expr.Part part) {
       ColumnPath whole = pathOf(part.whole());
       return whole == null ? null : part.within(whole);

@@ -112,7 +112,7 @@ interface IndexProbe {
       return List.of(contains.fragments());
     }
     if (test instanceof Predicate.Mentions mentions) {
-      return List.of(List.of(mentions.text()));
+      return mentions.terms().stream().map(List::of).toList();
     }
     if (test instanceof Predicate.Holds holds) {
       return holds.values().stream().map(value -> List.of((Bytes) value)).toList();

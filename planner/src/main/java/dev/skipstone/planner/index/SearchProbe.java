@@ -43,7 +43,7 @@ record SearchProbe(List<Bytes> terms, int part, int parts) implements IndexProbe
       return null;
     }
     if (test instanceof Predicate.Mentions mentions) {
-      return List.of(mentions.text());
+      return mentions.terms();
     }
     List<Object> values =
         test instanceof Predicate.Within within

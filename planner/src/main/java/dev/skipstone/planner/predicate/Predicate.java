@@ -125,8 +125,8 @@ public sealed interface Predicate extends Serializable {
   /** The text contains each of the fragments, ignoring case. */
   record Contains(ColumnPath column, List<Bytes> fragments) implements Hint {}
 
-  /** Some value within the column has this text, as {@code search} finds it. */
-  record Mentions(ColumnPath column, Bytes text) implements Hint {}
+  /** Some value within the column has one of these terms, as {@code search} finds it. */
+  record Mentions(ColumnPath column, List<Bytes> terms) implements Hint {}
 
   /** The text is an address in this range, whose ends have 4 or 16 bytes. */
   record InSubnet(ColumnPath column, Bytes first, Bytes last) implements Hint {}

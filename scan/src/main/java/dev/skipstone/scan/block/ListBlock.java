@@ -32,6 +32,14 @@ final class ListBlock extends Block {
     int[] each = buffers.ints(Use.ENDS, size);
     lengths.read(Batch.everyRow(size), size, each, buffers);
     int[] offsets = buffers.ints(Use.STARTS, count + 1);
+    if (count == size) {
+      offsets[0] = 0;
+      for (int row = 0; row < size; row++) {
+        offsets[row + 1] = offsets[row] + each[row];
+      }
+      Vector all = elements.readAll(buffers.of(ListBlock.class));
+      return new ListVector(offsets, all, nulls.read(rows, count, buffers), count);
+    }
     int[] wanted = buffers.ints(Use.IDS, elements.size);
     int found = 0;
     for (int i = 0, row = 0, start = 0; i < count; i++) {

@@ -9,6 +9,7 @@ import dev.skipstone.io.parquet.ParquetFile;
 import dev.skipstone.io.settings.SkippingStage;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.planner.ScanOrder;
+import dev.skipstone.planner.filter.SearchedParts;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.predicate.RowSlices;
 import dev.skipstone.planner.prune.Amount;
@@ -131,8 +132,15 @@ final class OpenFile implements AutoCloseable {
     long share = size / Math.max(1, groupCount);
     spec.context().finishWork(size - share * groups.size());
     List<Morsel> morsels = new ArrayList<>(groups.size());
-    groups.forEach(
-        group -> morsels.add(new Morsel(work, group, share, storedBytes(used, group.index()))));
+    for (RowGroup group : groups) {
+      int index = group.index();
+      Predicate residual =
+          SearchedParts.split(
+              group.residual(), path -> parquet.searchedParts(path, index), spec.context());
+      morsels.add(
+          new Morsel(
+              work, new RowGroup(index, residual, group.rows()), share, storedBytes(used, index)));
+    }
     return morsels;
   }
 

@@ -156,9 +156,13 @@ public final class VariantAssembler {
     int entry = values.flatRow(row);
     if (!VariantCheck.isValue(
         flat.data(), flat.starts()[entry], flat.ends()[entry], VariantKeys.count(keys, keysAt))) {
-      throw malformed("its value is malformed");
+      throw damaged.apply(malformedValue());
     }
     return flat.starts()[entry];
+  }
+
+  public static MalformedException malformedValue() {
+    return new MalformedException("it holds a VARIANT, and its value is malformed");
   }
 
   private RuntimeException malformed(String problem) {

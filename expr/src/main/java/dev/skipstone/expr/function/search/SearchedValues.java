@@ -13,13 +13,14 @@ import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.ListVector;
 import dev.skipstone.core.vector.StructVector;
+import dev.skipstone.core.vector.VariantTexts;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the strings, UUIDs and whole numbers within a value, as text. Keys are not among them. */
@@ -65,21 +66,26 @@ public final class SearchedValues {
         || type.children().stream().anyMatch(field -> occurIn(field.type(), withNumbers));
   }
 
-  /**
-   * The path of each value in which a term occurs, as SQL would write it after a name and a dot.
-   */
-  public static List<String> pathsOf(SearchTerm term, Vector values, int row, DataType type) {
+  /** Visits every text, and tells the path of each that the visitor accepts, as SQL writes it. */
+  public static void forEachPath(
+      Visitor visitor, Vector values, int row, DataType type, Consumer<String> action) {
     List<VariantPath.Step> trail = new ArrayList<>();
-    List<String> paths = new ArrayList<>();
     Visitor noting =
-        (text, start, end) -> {
-          if (term.visit(text, start, end)) {
-            paths.add(spell(trail));
+        new Visitor() {
+          @Override
+          public boolean visit(byte[] text, int start, int end) {
+            if (visitor.visit(text, start, end)) {
+              action.accept(spell(trail));
+            }
+            return false;
           }
-          return false;
+
+          @Override
+          public boolean wantsNumbers() {
+            return visitor.wantsNumbers();
+          }
         };
     new SearchedValues(noting, trail).walk(values, row, type);
-    return paths;
   }
 
   private static String spell(List<VariantPath.Step> trail) {
@@ -177,13 +183,9 @@ public final class SearchedValues {
   }
 
   private boolean isWanted(VariantKind kind, byte[] data, int at) {
-    return switch (kind) {
-      case UUID -> true;
-      case INTEGER -> visitor.wantsNumbers();
-      case DECIMAL -> visitor.wantsNumbers() && VariantValues.asDecimal(data, at).scale() == 0;
-      case BINARY -> visitor.wantsBinaries();
-      default -> false;
-    };
+    return kind == VariantKind.BINARY
+        ? visitor.wantsBinaries()
+        : VariantTexts.isSearched(data, at) && (kind == VariantKind.UUID || visitor.wantsNumbers());
   }
 
   private boolean visit(String text) {

@@ -32,21 +32,25 @@ public final class Words {
 
   /** Whether no letter or digit of {@code text[0..length)} touches {@code text[from..to)}. */
   static boolean standsAlone(byte[] text, int from, int to, int length) {
-    int before = from - 1;
-    while (before > 0 && (text[before] & 0xC0) == 0x80) {
-      before--;
-    }
-    return (before < 0 || !isLetterOrDigit(text, before))
+    return (from == 0 || !isLetterOrDigit(text, before(text, from, 0)))
         && (to == length || !isLetterOrDigit(text, to));
   }
 
-  private static boolean isLetterOrDigit(byte[] text, int at) {
+  /** Where the character before a position starts, which is not before {@code start}. */
+  static int before(byte[] text, int at, int start) {
+    do {
+      at--;
+    } while (at > start && (text[at] & 0xC0) == 0x80);
+    return at;
+  }
+
+  static boolean isLetterOrDigit(byte[] text, int at) {
     return text[at] >= 0
         ? ASCII[text[at]]
         : Character.isLetterOrDigit(new String(text, at, width(text[at]), UTF_8).codePointAt(0));
   }
 
-  private static int width(byte first) {
+  static int width(byte first) {
     return first >= 0 ? 1 : Integer.numberOfLeadingZeros(~first << 24);
   }
 }

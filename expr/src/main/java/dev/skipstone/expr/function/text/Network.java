@@ -8,6 +8,7 @@ import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +80,11 @@ public final class Network {
     return block.getBytes();
   }
 
+  /** The number of leading bits that its addresses share. */
+  public int prefixLength() {
+    return Objects.requireNonNull(block.getPrefixLengthForSingleBlock());
+  }
+
   public byte[] lastAddress() {
     return block.getUpperBytes();
   }
@@ -97,7 +103,7 @@ public final class Network {
   }
 
   /** The number of an IPv4 address, or -1. Leading zeros are refused: some read them as octal. */
-  private static long dottedQuad(byte[] data, int start, int end) {
+  public static long dottedQuad(byte[] data, int start, int end) {
     long number = 0;
     int at = start;
     for (int part = 0; part < 4; part++) {

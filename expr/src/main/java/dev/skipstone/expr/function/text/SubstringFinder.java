@@ -4,7 +4,7 @@ import dev.skipstone.core.vector.BytesVector;
 import java.util.Arrays;
 
 /** Finds one substring in all the strings of a vector at once. It serves one thread. */
-final class SubstringFinder {
+public final class SubstringFinder {
   private static final int CHUNK = 4096;
   private static final byte[] NO_MARKS = new byte[CHUNK];
 
@@ -16,12 +16,25 @@ final class SubstringFinder {
   private byte[] middles = new byte[0];
   private byte[] lasts = new byte[0];
 
-  SubstringFinder(byte[] needle) {
+  /** The bit that tells the cases of a letter apart, if it is to be ignored. */
+  private final byte ignored;
+
+  public SubstringFinder(byte[] needle) {
+    this(needle, (byte) 0);
+  }
+
+  private SubstringFinder(byte[] needle, byte ignored) {
     this.needle = needle;
+    this.ignored = ignored;
+  }
+
+  /** One that selects at least the rows that have ASCII text in any case, and perhaps more. */
+  public static SubstringFinder roughly(byte[] needle) {
+    return new SubstringFinder(needle, (byte) ('a' ^ 'A'));
   }
 
   /** Writes the rows that contain the needle, which is not empty, and returns how many. */
-  int select(BytesVector strings, int size, int[] kept) {
+  public int select(BytesVector strings, int size, int[] kept) {
     int[] starts = strings.starts();
     int[] ends = strings.ends();
     long bytes = 0;
@@ -33,7 +46,7 @@ final class SubstringFinder {
     }
     int count = 0;
     for (int row = 0; row < size; row++) {
-      if (Utf8.indexOf(strings.data(), starts[row], ends[row], needle) >= 0) {
+      if (ignored != 0 || Utf8.indexOf(strings.data(), starts[row], ends[row], needle) >= 0) {
         kept[count++] = row;
       }
     }
@@ -60,7 +73,7 @@ final class SubstringFinder {
           break;
         }
         at += unmarked;
-        if (Arrays.equals(data, at, at + needle.length, needle, 0, needle.length)) {
+        if (isAt(data, at)) {
           while (ends[row] < at + needle.length) {
             row++;
           }
@@ -73,6 +86,17 @@ final class SubstringFinder {
       }
     }
     return count;
+  }
+
+  private boolean isAt(byte[] data, int at) {
+    if (ignored == 0) {
+      return Arrays.equals(data, at, at + needle.length, needle, 0, needle.length);
+    }
+    int same = 0;
+    while (same < needle.length && ((data[at + same] ^ needle[same]) & ~ignored) == 0) {
+      same++;
+    }
+    return same == needle.length;
   }
 
   /**
@@ -89,8 +113,9 @@ final class SubstringFinder {
     byte first = needle[0];
     byte middle = needle[needle.length / 2];
     byte last = needle[needle.length - 1];
+    byte counted = (byte) ~ignored;
     for (int i = 0; i < CHUNK; i++) {
-      a[i] = (byte) ((a[i] ^ first) | (b[i] ^ middle) | (c[i] ^ last));
+      a[i] = (byte) (((a[i] ^ first) | (b[i] ^ middle) | (c[i] ^ last)) & counted);
     }
     for (int i = 0; i < CHUNK; i++) {
       a[i] = (byte) ((a[i] - 1) & ~a[i] & 0x80);

@@ -44,7 +44,7 @@ public final class VariantBounds {
             .map(step -> step instanceof VariantPath.Key key ? key.name().toString() : "")
             .toList();
     String key = keyOf(keys);
-    return key == null ? null : new VariantBounds(key, view);
+    return key == null || view.mode().listsTexts() ? null : new VariantBounds(key, view);
   }
 
   /** The name of a path's bounds, or null if it is safer without any. */

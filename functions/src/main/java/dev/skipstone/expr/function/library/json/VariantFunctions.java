@@ -15,8 +15,10 @@ import dev.skipstone.core.variant.VariantKeys;
 import dev.skipstone.core.variant.VariantKind;
 import dev.skipstone.core.variant.VariantValues;
 import dev.skipstone.core.vector.BytesBuilder;
+import dev.skipstone.core.vector.ListBuilder;
 import dev.skipstone.core.vector.VariantEncoder;
 import dev.skipstone.core.vector.VariantExtractor;
+import dev.skipstone.core.vector.VariantTexts;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.function.CallArguments;
@@ -38,6 +40,7 @@ import dev.skipstone.io.type.Field;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Making variants, and looking into them. */
@@ -148,13 +151,9 @@ public final class VariantFunctions {
     }
     if (in.declares(
         "variant_texts",
-        "The text of each value at a dotted path, through arrays, and in any case where the spelling given is absent. Without a path, of every value.",
-        "variant_texts(parse_json('{\"a\": [{\"B\": 1}, {\"b\": \"x\"}]}'), 'a.b')")) {
-      in.add("VARIANT, VARCHAR? -> VARCHAR[]")
-          .values(
-              row ->
-                  new VariantWalk(row.data(0), row.start(0))
-                      .texts(row.has(1) ? row.parsed(1, path -> path) : null));
+        "The text of each value at the first dotted path that has any, through arrays and JSON text. `*` is any key. Where the spelling given is absent, case and the spaces in keys do not count. Without a path, of every value.",
+        "variant_texts(parse_json('{\"a\": [{\"B\": 1}, {\"B\": \"x\"}]}'), 'c', 'a.b')")) {
+      in.add("VARIANT, VARCHAR... -> VARCHAR[]").<ListBuilder>writes(VariantFunctions::texts);
     }
     if (in.declares(
         "variant_paths",
@@ -170,6 +169,18 @@ public final class VariantFunctions {
           .values(row -> new VariantWalk(row.data(0), row.start(0)).paths());
     }
     casts(in);
+  }
+
+  private static void texts(ArgumentRow row, ListBuilder out) {
+    VariantTexts texts = new VariantTexts((BytesBuilder) out.elements());
+    List<String> paths =
+        IntStream.range(1, row.count()).mapToObj(i -> row.parsed(i, path -> path)).toList();
+    if (paths.isEmpty()) {
+      texts.addScalars(row.data(0), root(row), false);
+    } else {
+      texts.addAt(paths, row.data(0), row.start(0), row.data(0), root(row));
+    }
+    out.endList();
   }
 
   private static void casts(Declarations in) {

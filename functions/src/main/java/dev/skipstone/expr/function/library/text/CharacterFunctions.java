@@ -39,8 +39,17 @@ public final class CharacterFunctions {
               });
     }
     if (in.declares(
-        "reverse", "The characters or elements in reverse order.", "reverse('exe.dmc')")) {
+        "reverse", "The characters, bytes or elements in reverse order.", "reverse('exe.dmc')")) {
       in.add("VARCHAR -> VARCHAR").values(row -> reverse(row.text(0)));
+      in.add("BLOB -> BLOB")
+          .values(
+              row -> {
+                byte[] reversed = new byte[row.length(0)];
+                for (int i = 0; i < reversed.length; i++) {
+                  reversed[i] = row.data(0)[row.end(0) - 1 - i];
+                }
+                return reversed;
+              });
       in.add("LIST -> T").binds(call -> call.call("list_reverse", call.all()));
     }
     if (in.declares(

@@ -52,6 +52,7 @@ public final class NetworkFunctions {
                                           new Expr.Literal(network, DataType.Primitive.VARCHAR)))
                               .toList()));
     }
+    DomainFunctions.declare(in);
     urlPart(in, "url_extract_protocol", "The scheme of a URL.", "scheme");
     urlPart(in, "url_extract_host", "The host of a URL.", "host");
     urlPart(in, "url_extract_path", "The path of a URL.", "path");

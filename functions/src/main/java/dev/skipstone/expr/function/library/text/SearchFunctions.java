@@ -1,15 +1,26 @@
 package dev.skipstone.expr.function.library.text;
 
+import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.function.CallArguments;
 import dev.skipstone.expr.function.Declarations;
+import dev.skipstone.expr.function.Overload;
 import dev.skipstone.expr.function.Property;
+import dev.skipstone.expr.function.kernel.Kernel;
+import dev.skipstone.expr.function.kernel.RowKernel;
+import dev.skipstone.expr.function.search.IndicatorScanner;
+import dev.skipstone.expr.function.search.IndicatorSet;
+import dev.skipstone.expr.function.search.Refang;
+import dev.skipstone.expr.function.search.SearchKernel;
 import dev.skipstone.expr.function.search.SearchTerm;
 import dev.skipstone.expr.function.search.SearchedValues;
 import dev.skipstone.io.type.DataType;
+import dev.skipstone.io.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Searching every value within a row, struct, list, map or variant. */
 public final class SearchFunctions {
@@ -23,12 +34,18 @@ public final class SearchFunctions {
         Property.FINDS_WORDS)) {
       in.add("ANY, VARCHAR -> BOOLEAN")
           .seesNulls()
-          .binds(SearchFunctions::byField)
+          .binds(SearchFunctions::bindSearch)
           .tests(
               row ->
                   !row.isNull(1)
                       && new SearchedValues(row.parsed(1, SearchTerm::new))
-                          .walk(row.vector(0), row.position(0), row.type(0)));
+                          .walk(row.vector(0), row.position(0), row.type(0)))
+          .around(
+              (call, general) ->
+                  Overload.constant(call, 1) instanceof Bytes term
+                      ? new SearchKernel(
+                          new SearchTerm(term.toString()), call.children().get(0).type())
+                      : general);
     }
     if (in.declares(
         "search_paths",
@@ -36,27 +53,103 @@ public final class SearchFunctions {
         "search_paths({'ip': '10.1.1.15', 'hops': ['a', '10.1.1.1']}, '10.1.1.1')")) {
       in.add("ANY, VARCHAR -> VARCHAR[]")
           .values(
-              row ->
-                  SearchedValues.pathsOf(
-                      row.parsed(1, SearchTerm::new), row.vector(0), row.position(0), row.type(0)));
+              row -> {
+                List<String> paths = new ArrayList<>();
+                SearchedValues.forEachPath(
+                    row.parsed(1, SearchTerm::new),
+                    row.vector(0),
+                    row.position(0),
+                    row.type(0),
+                    paths::add);
+                return paths;
+              });
     }
+    declareIndicators(in);
+  }
+
+  private static void declareIndicators(Declarations in) {
+    if (in.declares(
+        "has_indicator",
+        "Whether any of a constant list of [indicators](indicators.md) occurs within the value. Never NULL.",
+        "has_indicator({'url': 'https://cdn.evil.example/a'}, ['evil[.]example', '10.0.0.0/8'])",
+        Property.FINDS_WORDS)) {
+      in.add("ANY, VARCHAR[] -> BOOLEAN")
+          .seesNulls()
+          .binds(call -> byField(checked(call), false))
+          .kernel(
+              (call, context) -> new SearchKernel(scannerOf(call), call.children().get(0).type()));
+    }
+    if (in.declares(
+        "find_indicators",
+        "Each `indicator` that `has_indicator` finds, with its `kind` and `field`.",
+        "find_indicators({'peer': '10.1.1.1:80'}, ['10.0.0.0/8'])")) {
+      DataType match =
+          new DataType.Struct(
+              Stream.of("indicator", "kind", "field")
+                  .map(name -> new Field(name, DataType.Primitive.VARCHAR))
+                  .toList());
+      in.add("ANY, VARCHAR[] -> LIST")
+          .binds(call -> checked(call).bound(new DataType.ListOf(match), call.all()))
+          .kernel(SearchFunctions::finder);
+    }
+    if (in.declares(
+        "refang",
+        "The text without the brackets and spellings that keep an address from being clicked.",
+        "refang('hxxps://evil[.]example/a')")) {
+      in.add("VARCHAR -> VARCHAR").values(row -> Refang.of(row.text(0)));
+    }
+  }
+
+  private static CallArguments checked(CallArguments call) {
+    IndicatorSet.of((List<?>) call.constant(1));
+    return call;
+  }
+
+  private static IndicatorScanner scannerOf(Expr.Call call) {
+    return new IndicatorScanner(
+        IndicatorSet.of((List<?>) Objects.requireNonNull(Overload.constant(call, 1))));
+  }
+
+  private static Kernel finder(Expr.Call call, Context context) {
+    IndicatorScanner scanner = scannerOf(call);
+    return RowKernel.ofBoxed(
+        call,
+        context,
+        false,
+        row -> {
+          List<List<String>> matches = new ArrayList<>();
+          SearchedValues.forEachPath(
+              scanner,
+              row.vector(0),
+              row.position(0),
+              row.type(0),
+              path ->
+                  scanner
+                      .found()
+                      .forEach(
+                          each ->
+                              matches.add(List.of(each.value(), each.kind().toString(), path))));
+          return matches;
+        });
+  }
+
+  private static Expr bindSearch(CallArguments call) {
+    return call.get(1) instanceof Expr.Literal text && text.value() instanceof Bytes term
+        ? byField(call, new SearchTerm(term.toString()).wantsNumbers())
+        : call.bound();
   }
 
   /**
    * Each field gets a test of its own, so that it is read only if its type, dictionary and indexes
    * leave a match possible.
    */
-  private static Expr byField(CallArguments call) {
-    if (!(call.get(1) instanceof Expr.Literal text && text.value() instanceof Bytes term)) {
-      return call.bound();
-    }
-    boolean withNumbers = new SearchTerm(term.toString()).wantsNumbers();
+  private static Expr byField(CallArguments call, boolean withNumbers) {
     List<Expr> fields = new ArrayList<>();
     addFields(call.get(0), fields);
     return Expr.or(
         fields.stream()
             .filter(field -> SearchedValues.occurIn(field.type(), withNumbers))
-            .map(field -> call.bound(DataType.Primitive.BOOLEAN, field, text))
+            .map(field -> call.bound(DataType.Primitive.BOOLEAN, field, call.get(1)))
             .toList());
   }
 

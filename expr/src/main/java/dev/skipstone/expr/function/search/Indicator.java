@@ -1,0 +1,123 @@
+package dev.skipstone.expr.function.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipstone.expr.function.text.CaseFold;
+import dev.skipstone.expr.function.text.Network;
+import java.net.URL;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sign of compromise to look for.
+ *
+ * @param value as it was written, but refanged
+ * @param host the domain, address or network in it, or the hash, folded to one case
+ * @param rest of a URL, its port and path; of a mail address, what is before the {@code @}
+ */
+public record Indicator(String value, Kind kind, String host, String rest) {
+  private static final int MOST_CHARACTERS = 8192;
+  private static final Set<Integer> HASH_LENGTHS = Set.of(32, 40, 56, 64, 96, 128);
+  private static final Pattern HEX = Pattern.compile("\\p{XDigit}+");
+  private static final Pattern DOMAIN =
+      Pattern.compile("(?:[\\p{L}\\p{Nd}_-]{1,63}+\\.){1,126}+\\p{L}[\\p{L}\\p{Nd}-]{0,62}+(?<!-)");
+  private static final Pattern NETWORK = Pattern.compile("[\\p{XDigit}:.]+/\\d{1,3}");
+  private static final Pattern MAIL = Pattern.compile("(?i)(?:mailto:)?([\\w.%+'-]+)@([^@/]+)");
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?<scheme>[a-zA-Z][\\w+.-]*://)?(?:[^/?#@]*@)?(?<host>\\[[^]]*]|[^:/?#]+)(?<port>:\\d{1,5})?(?<path>[/?][^#]*)?(?:#.*)?");
+
+  /** What it is, which decides how it matches. */
+  public enum Kind {
+    IP,
+    NETWORK,
+    DOMAIN,
+    URL,
+    EMAIL,
+    HASH;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Null if the text, defanged or not, is none of the kinds. */
+  public static @Nullable Indicator parse(String text) {
+    String value = text.length() > MOST_CHARACTERS ? "" : Refang.of(text.strip());
+    if (value.isEmpty() || value.chars().anyMatch(Character::isWhitespace)) {
+      return null;
+    }
+    if (isAddress(value)) {
+      return new Indicator(value, Kind.IP, fold(value), "");
+    }
+    if (HASH_LENGTHS.contains(value.length()) && HEX.matcher(value).matches()) {
+      return new Indicator(value, Kind.HASH, fold(value), "");
+    }
+    if (value.indexOf('/') > 0 && NETWORK.matcher(value).matches()) {
+      String address = value.substring(0, value.indexOf('/'));
+      int bits = Integer.parseInt(value.substring(address.length() + 1));
+      if (isAddress(address)) {
+        return bits > (address.contains(":") ? 128 : 32)
+            ? null
+            : new Indicator(value, Kind.NETWORK, address + "/" + bits, "");
+      }
+    }
+    Matcher mail = MAIL.matcher(value);
+    if (value.indexOf('@') > 0 && mail.matches()) {
+      String domain = domain(mail.group(2));
+      return domain == null ? null : new Indicator(value, Kind.EMAIL, domain, fold(mail.group(1)));
+    }
+    return located(value);
+  }
+
+  /** A URL, or a host with perhaps a port, which does not count. */
+  private static @Nullable Indicator located(String value) {
+    Matcher url = URL.matcher(value);
+    if (!url.matches()) {
+      return null;
+    }
+    String written = url.group("host").replace("[", "").replace("]", "");
+    boolean isAddress = isAddress(written);
+    String host = isAddress ? fold(written) : domain(written);
+    if (host == null) {
+      return null;
+    }
+    // A URL on an IPv6 address has no one spelling, so it stands for that address.
+    if ((url.group("scheme") == null && url.group("path") == null) || host.contains(":")) {
+      return new Indicator(value, isAddress ? Kind.IP : Kind.DOMAIN, host, "");
+    }
+    String rest = Objects.toString(url.group("port"), "") + Objects.toString(url.group("path"), "");
+    return new Indicator(
+        value, Kind.URL, host, withoutUsualPort(fold(rest)).replaceFirst("/$", ""));
+  }
+
+  static String withoutUsualPort(String afterHost) {
+    return afterHost.startsWith(":") ? afterHost.replaceFirst("^:(80|443)(?!\\d)", "") : afterHost;
+  }
+
+  private static @Nullable String domain(String text) {
+    int from = text.startsWith("*.") ? 2 : text.startsWith(".") ? 1 : 0;
+    String name =
+        text.substring(from, Math.max(from, text.length() - (text.endsWith(".") ? 1 : 0)));
+    return DOMAIN.matcher(name).matches() ? fold(name) : null;
+  }
+
+  private static boolean isAddress(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return Network.dottedQuad(bytes, 0, bytes.length) >= 0
+        || (text.indexOf(':') != text.lastIndexOf(':')
+            && Network.address(bytes, 0, bytes.length) != null);
+  }
+
+  static String fold(String text) {
+    CaseFold fold = new CaseFold();
+    byte[] bytes = text.getBytes(UTF_8);
+    int length = fold.fold(bytes, 0, bytes.length);
+    return new String(fold.bytes(), 0, length, UTF_8);
+  }
+}

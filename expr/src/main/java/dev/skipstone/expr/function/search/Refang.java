@@ -1,0 +1,32 @@
+package dev.skipstone.expr.function.search;
+
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Undoes the spellings with which reports keep an address from being clicked. */
+public final class Refang {
+  private static final Pattern BRACKETED =
+      Pattern.compile("(?i) ?[\\[({] ?(\\.|dot|@|at|:|://|/) ?[\\])}] ?|\\\\(\\.)(?=\\w)");
+  private static final Pattern SCHEME =
+      Pattern.compile("(?i)\\b(?:(h(?:xx|\\*\\*|\\[tt]|\\[xx])p)|fxp)(s|\\[s])?(?=://)");
+
+  private Refang() {}
+
+  public static String of(String text) {
+    boolean isMarked = text.chars().anyMatch(c -> c == '[' || c == '(' || c == '{' || c == '\\');
+    String plain = isMarked ? BRACKETED.matcher(text).replaceAll(Refang::mark) : text;
+    return !plain.contains("://")
+        ? plain
+        : SCHEME
+            .matcher(plain)
+            .replaceAll(
+                found ->
+                    (found.group(1) == null ? "ftp" : "http")
+                        + (found.group(2) == null ? "" : "s"));
+  }
+
+  private static String mark(MatchResult found) {
+    String inner = found.group(found.group(1) == null ? 2 : 1);
+    return inner.equalsIgnoreCase("dot") ? "." : inner.equalsIgnoreCase("at") ? "@" : inner;
+  }
+}
