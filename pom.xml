@@ -36,6 +36,7 @@
     <module>stores/azure</module>
     <module>catalog</module>
     <module>sigma</module>
+    <module>hunt</module>
     <module>flight</module>
   </modules>
 

@@ -46,7 +46,7 @@
     </dependency>
     <dependency>
       <groupId>dev.skipstone</groupId>
-      <artifactId>skipstone-sigma</artifactId>
+      <artifactId>skipstone-hunt</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>

@@ -151,7 +151,7 @@ public final class Result implements Iterable<Row>, AutoCloseable {
   }
 
   void observe(Consumer<Batch> batches) {
-    observer = batches;
+    observer = observer == null ? batches : observer.andThen(batches);
   }
 
   /** From 0 to 1. Any thread may ask. */

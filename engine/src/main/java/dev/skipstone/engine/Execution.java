@@ -39,6 +39,17 @@ public final class Execution implements BatchReader {
     return new Execution(Optimizer.optimize(plan, context), context);
   }
 
+  /** Runs a plan up to its first row, and gives that boxed; null if it has none. */
+  public static @Nullable List<@Nullable Object> firstRow(Plan plan, Context context) {
+    try (Execution rows = start(plan, context)) {
+      Batch batch;
+      do {
+        batch = rows.next();
+      } while (batch != null && batch.size() == 0);
+      return batch == null ? null : batch.row(0);
+    }
+  }
+
   /** The optimised plan; its outputs match the given plan's in position and type. */
   public Plan plan() {
     return plan;

@@ -4,23 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.planner.commit.Transaction;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
  * The source files that a table has loaded, as markers in its log. In format 1 a marker is {@code
- * loaded.1.} and then, in URL-safe Base64, 18 bytes for each file: the first 12 of the SHA-256 of
- * its path, and the first 6 of that of its state.
+ * skipstone.loaded.1.} and then, in URL-safe Base64, 18 bytes for each file: the first 12 of the
+ * SHA-256 of its path, and the first 6 of that of its state.
  */
 final class LoadedFiles {
-  private static final String KIND = "loaded.";
+  private static final String KIND = Transaction.OWN + "loaded.";
   private static final String PREFIX = KIND + "1.";
   private static final int PATH_BYTES = 12;
   private static final int STATE_BYTES = 6;
@@ -49,7 +51,7 @@ final class LoadedFiles {
 
   private final Map<String, String> states = new HashMap<>();
 
-  LoadedFiles(List<String> markers, String table) {
+  LoadedFiles(Collection<String> markers, String table) {
     for (String marker : markers) {
       if (marker.startsWith(KIND) && !marker.startsWith(PREFIX)) {
         throw ErrorCode.UNSUPPORTED.error(
@@ -71,13 +73,14 @@ final class LoadedFiles {
     return state == null ? Status.NEW : state.equals(entry.state) ? Status.LOADED : Status.CHANGED;
   }
 
-  static List<String> markersOf(List<Entry> entries) {
-    List<String> markers = new ArrayList<>();
+  static Map<String, Long> markersOf(List<Entry> entries) {
+    Map<String, Long> markers = new LinkedHashMap<>();
     for (int from = 0; from < entries.size(); from += FILES_PER_MARKER) {
-      markers.add(
+      markers.put(
           entries.subList(from, Math.min(entries.size(), from + FILES_PER_MARKER)).stream()
               .map(entry -> entry.path + entry.state)
-              .collect(Collectors.joining("", PREFIX, "")));
+              .collect(Collectors.joining("", PREFIX, "")),
+          1L);
     }
     return markers;
   }

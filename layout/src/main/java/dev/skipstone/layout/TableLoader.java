@@ -103,7 +103,9 @@ public final class TableLoader {
   private List<Entry> stillNew(List<Entry> entries, @Nullable Snapshot table) {
     LoadedFiles loaded =
         new LoadedFiles(
-            table == null || entries.isEmpty() ? List.of() : committer.markers(table, context),
+            table == null || entries.isEmpty()
+                ? List.of()
+                : committer.markers(table, context).keySet(),
             location);
     List<Entry> fresh = new ArrayList<>();
     for (Entry entry : entries) {

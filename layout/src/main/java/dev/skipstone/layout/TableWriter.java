@@ -103,6 +103,17 @@ public final class TableWriter {
     return run("COPY INTO", StoredField.of(columns), rows, true);
   }
 
+  /** Like {@link #load}, for rows that are no file's. */
+  public long insertMarked(List<Field> columns, BatchSource rows, Consumer<Transaction> mark) {
+    marking = mark;
+    return insert(columns, rows);
+  }
+
+  /** The version that it writes after; null if there is no table yet. */
+  public @Nullable Snapshot base() {
+    return existing;
+  }
+
   /** Like {@link #write}, for CREATE TABLE AS. */
   public long create(List<Field> columns, BatchSource rows) {
     return run(createName() + " AS SELECT", StoredField.of(columns), rows, false);

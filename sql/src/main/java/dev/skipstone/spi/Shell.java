@@ -5,6 +5,8 @@ import dev.skipstone.Skipstone;
 import dev.skipstone.Summary;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the command line lends to a {@link Command}. */
@@ -20,6 +22,9 @@ public interface Shell {
    * Its warnings are then the command's to report.
    */
   Summary show(Consumer<Result> opened, String sql, @Nullable Object... parameters);
+
+  /** Does work that shows no rows, with a progress bar while it lasts. */
+  <T> T withProgress(DoubleSupplier share, Supplier<T> work);
 
   /** Runs a command with the words that follow its name, and returns its exit status. */
   int run(Command command, List<String> words);

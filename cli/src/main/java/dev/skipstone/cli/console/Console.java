@@ -15,6 +15,8 @@ import dev.skipstone.spi.Usage;
 import dev.skipstone.sql.explain.RunReport;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +87,16 @@ public final class Console implements Shell {
   @Override
   public Summary show(Consumer<Result> opened, String sql, @Nullable Object... parameters) {
     return execute(sql, parameters, opened, this::aside);
+  }
+
+  @Override
+  public <T> T withProgress(DoubleSupplier share, Supplier<T> work) {
+    screen.showProgress(share);
+    try {
+      return work.get();
+    } finally {
+      screen.hideProgress();
+    }
   }
 
   /** Prints a message where it cannot corrupt CSV or JSON output. */

@@ -71,8 +71,13 @@ public final class Demo implements Command {
     }
     for (Command command : ServiceLoader.load(Command.class)) {
       if (command.name().equals("hunt")) {
-        shell.print("\n" + ++number + ". " + DemoHunt.TITLE);
-        DemoHunt.run(command, location, shell);
+        DemoHunt hunts = new DemoHunt(command, location, shell);
+        shell.print("\n" + ++number + ". " + DemoHunt.RULES_TITLE);
+        hunts.runRules();
+        shell.print("\n" + ++number + ". " + DemoHunt.LOGS_TITLE);
+        hunts.landLogs();
+        shell.print("\n" + ++number + ". " + DemoHunt.REPORT_TITLE);
+        hunts.report();
       }
     }
     shell.print(

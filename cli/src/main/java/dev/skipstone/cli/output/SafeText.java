@@ -82,6 +82,19 @@ public final class SafeText {
     return width;
   }
 
+  /** The text, with an ellipsis for its middle if it is wider than {@code width}. */
+  static String shorten(String text, int width) {
+    if (width(text) <= width) {
+      return text;
+    }
+    int from = text.length();
+    for (int left = width / 2; (left -= width(text.codePointBefore(from))) >= 0; ) {
+      from = text.offsetByCodePoints(from, -1);
+    }
+    String end = text.substring(from);
+    return text.substring(0, endWithin(text, 0, width - 1 - width(end))) + "…" + end;
+  }
+
   /** The text, ending in an ellipsis if it is wider than {@code width}. */
   static String cut(String text, int width) {
     return width(text) <= width ? text : text.substring(0, endWithin(text, 0, width - 1)) + "…";

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows in a grid, sized by the first of them. To fit a terminal, the widest columns are cut and
- * then the last are left out. Output that goes elsewhere loses nothing.
+ * Rows in a grid, sized by the first of them. To fit a terminal, the widest columns lose their
+ * middle, and then the last are left out. Output that goes elsewhere loses nothing.
  */
 final class TableView implements View {
   /** Room for a timestamp to the second, or most of an address. */
@@ -114,7 +114,9 @@ final class TableView implements View {
     StringBuilder line = new StringBuilder("│");
     for (int i = 0; i < widths.length; i++) {
       String cell =
-          fitsScreen() && !isNumber(i) ? SafeText.cut(cells.apply(i), widths[i]) : cells.apply(i);
+          fitsScreen() && !isNumber(i)
+              ? SafeText.shorten(cells.apply(i), widths[i])
+              : cells.apply(i);
       String padding = " ".repeat(Math.max(0, widths[i] - SafeText.width(cell)));
       line.append(' ')
           .append(isNumber(i) ? padding : cell)

@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field to a line, nested ones under their dotted names. Long values wrap and are never cut.
+ * One field to a line, nested ones under their dotted names. Nulls are left out, and long values
+ * wrap.
  */
 final class VerticalView implements View {
   private final List<Field> columns;
@@ -50,7 +51,7 @@ final class VerticalView implements View {
       DataType type = fields.get(i).type();
       if (type instanceof DataType.Struct && values.get(i) instanceof List<?> members) {
         fields(name + ".", type.children(), members, out);
-      } else {
+      } else if (values.get(i) != null) {
         field(name, View.text(values.get(i), type, zone), out);
       }
     }

@@ -244,6 +244,12 @@ public final class Context {
     run.workDone.addAndGet(bytes);
   }
 
+  /** Forgets the work so far, such as a look at some rows while the statement was bound. */
+  public void restartProgress() {
+    run.workPlanned.set(0);
+    run.workDone.set(0);
+  }
+
   /** The share of the announced work that is done, from 0 to 1. */
   public double progress() {
     return Math.min(1, run.workDone.get() / (double) Math.max(1, run.workPlanned.get()));

@@ -4,8 +4,8 @@ import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.Timestamps;
 import dev.skipstone.core.value.ValueText;
-import dev.skipstone.engine.plan.Exprs;
 import dev.skipstone.engine.plan.Plan;
+import dev.skipstone.engine.plan.Plans;
 import dev.skipstone.engine.plan.TableFunction;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.io.ErrorCode;
@@ -50,10 +50,7 @@ public final class TableChanges implements TableFunction {
                 context);
     List<Plan> scans =
         parts.stream().filter(part -> part.files().count() > 0).<Plan>map(Plan.Scan::of).toList();
-    if (scans.size() < 2) {
-      return scans.isEmpty() ? Plan.Scan.of(parts.get(0)) : scans.get(0);
-    }
-    return new Plan.Union(scans, scans.get(0).outputs().stream().map(Exprs::copyOf).toList());
+    return scans.isEmpty() ? Plan.Scan.of(parts.get(0)) : Plans.unionAll(scans);
   }
 
   private static CommitBoundary boundary(Expr.Literal end, Context context) {

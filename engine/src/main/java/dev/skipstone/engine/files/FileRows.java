@@ -12,6 +12,7 @@ import dev.skipstone.text.TextParts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,14 @@ final class FileRows implements BatchSource {
   private boolean keepsOrder;
 
   /** A file that may have parts left. */
-  private record OpenFile(FileInfo info, FileFormat.Parts parts) {}
+  private record OpenFile(
+      FileInfo info, FileFormat.Parts parts, Context reading, AtomicLong credited) {
+    /** Counts so many of its bytes as done. */
+    void credit(long bytes) {
+      long done = Math.min(bytes, info.size());
+      reading.finishWork(done - Math.min(done, credited.getAndAccumulate(done, Math::max)));
+    }
+  }
 
   FileRows(List<FileInfo> files, FileColumns columns, List<StoredField> wanted, Context context) {
     this.files = files;
@@ -81,6 +89,7 @@ final class FileRows implements BatchSource {
           context.checkCancelled();
           BatchReader part = file.parts.next();
           if (part != null) {
+            file.credit(file.reading.io().bytesRead());
             return part;
           }
           finish(file);
@@ -104,12 +113,13 @@ final class FileRows implements BatchSource {
   private synchronized void finish(OpenFile file) {
     if (open.remove(file)) {
       file.parts.close();
-      context.finishWork(file.info.size());
+      file.credit(file.info.size());
     }
   }
 
   private OpenFile open(FileInfo file) {
-    return new OpenFile(file, columns.open(file, wanted, context));
+    Context reading = context.forPart();
+    return new OpenFile(file, columns.open(file, wanted, reading), reading, new AtomicLong());
   }
 
   @Override

@@ -213,4 +213,11 @@ public final class Plans {
         key ->
             new SortKey((Column) change.apply(key.column()), key.descending(), key.nullsFirst()));
   }
+
+  /** The rows of one or more plans, under the names of the first. */
+  public static Plan unionAll(List<Plan> inputs) {
+    return inputs.size() == 1
+        ? inputs.get(0)
+        : new Plan.Union(inputs, map(inputs.get(0).outputs(), Exprs::copyOf));
+  }
 }

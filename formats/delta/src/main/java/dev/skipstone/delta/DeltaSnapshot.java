@@ -110,6 +110,11 @@ public record DeltaSnapshot(
   }
 
   @Override
+  public @Nullable Added addedSince(long commitOrder, Context context) {
+    return AddedFiles.since(commitOrder, this, context);
+  }
+
+  @Override
   public Map<String, @Nullable Object> details(Context context) {
     return LogDescriptions.details(this, context);
   }

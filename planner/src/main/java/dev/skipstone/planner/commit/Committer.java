@@ -3,7 +3,7 @@ package dev.skipstone.planner.commit;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.planner.table.Snapshot;
-import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,8 @@ public interface Committer {
   /** The table at a location as it is now, or null if there is none. */
   @Nullable Snapshot find(String location, Context context);
 
-  /** What commits up to this version were marked with, since the table was last replaced. */
-  List<String> markers(Snapshot table, Context context);
+  /** The latest version that each application has marked a commit with, up to this one. */
+  Map<String, Long> markers(Snapshot table, Context context);
 
   /** Starts a change to this version of a table, or refuses one that the table does not allow. */
   Transaction change(Snapshot table, Operation operation, Context context);

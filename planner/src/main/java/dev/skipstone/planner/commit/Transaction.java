@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * files. Thread-safe.
  */
 public interface Transaction extends AutoCloseable {
+  /** What the ids of Skipstone's own markers start with. */
+  String OWN = "skipstone.";
+
   /** The table's normalised root. */
   String location();
 
@@ -47,11 +50,13 @@ public interface Transaction extends AutoCloseable {
   Map<String, String> tags(DataFile file);
 
   /**
-   * Stores short texts with the commit, for {@link Committer#markers} to give from then on.
+   * Stores a version for each of some applications with the commit, for {@link Committer#markers}
+   * to give from then on. Those whose ids start with {@link #OWN} never expire, and end when the
+   * table is replaced.
    *
-   * @param clashes whether a marker in a concurrent commit makes this one conflict
+   * @param clashes whether an id in a concurrent commit makes this one conflict
    */
-  void mark(List<String> markers, Predicate<String> clashes);
+  void mark(Map<String, Long> markers, Predicate<String> clashes);
 
   /** Commits after any concurrent commits that do not conflict, and returns the new version. */
   long commit();

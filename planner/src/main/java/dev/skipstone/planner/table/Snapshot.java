@@ -43,6 +43,18 @@ public interface Snapshot {
         "%s is a %s table, which has no history. Try DESCRIBE DETAIL.", location(), ref().format());
   }
 
+  /**
+   * The rows that commits have added since an earlier {@link #commitOrder}, with these columns.
+   *
+   * @return null if the format, or what is left of the table's history, cannot tell
+   */
+  default @Nullable Added addedSince(long commitOrder, Context context) {
+    return null;
+  }
+
+  /** Unless {@code isExact}, the rows include older ones that were written again. */
+  record Added(Snapshot rows, boolean isExact) {}
+
   /** What only this format records, by column of {@code DESCRIBE DETAIL}. */
   default Map<String, @Nullable Object> details(Context context) {
     return Map.of();

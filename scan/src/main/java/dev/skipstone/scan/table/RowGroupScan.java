@@ -27,6 +27,8 @@ final class RowGroupScan implements AutoCloseable {
 
   private static final long LEAST_PART_ROWS = 2L * Batch.MAX_ROWS;
 
+  private static final int WINDOWS_PER_CREDIT = 4;
+
   private final RowGroupWork work;
   private final Morsel morsel;
   private final RowRanges wanted;
@@ -42,6 +44,7 @@ final class RowGroupScan implements AutoCloseable {
   private @Nullable Deque<Run> runs;
 
   private long rowsKept;
+  private int windowsRead;
 
   /** Only {@code wanted} rows are read, if a look-ahead has found that no others pass. */
   RowGroupScan(
@@ -82,6 +85,10 @@ final class RowGroupScan implements AutoCloseable {
     }
     Batch batch = windows.next(spec.dynamicFilter().current());
     rowsKept += batch.size();
+    if (++windowsRead % WINDOWS_PER_CREDIT == 0) {
+      long rows = WINDOWS_PER_CREDIT * windows.windowRows();
+      work.credit(morsel.bytes() * rows / file.pruner().rowsOf(group).rowCount(), spec.context());
+    }
     return batch;
   }
 

@@ -19,10 +19,18 @@ final class RowGroupWork {
   private long pagesRead;
   private long pageCount;
   private long rowsKept;
+  private long credited;
 
   RowGroupWork(Morsel morsel, Runnable done) {
     this.morsel = morsel;
     this.done = done;
+  }
+
+  /** Counts some of its bytes as done, so that progress moves within a slow row group. */
+  synchronized void credit(long bytes, Context context) {
+    long more = Math.min(bytes, morsel.bytes() - credited);
+    credited += more;
+    context.finishWork(more);
   }
 
   synchronized void addPart() {
@@ -43,7 +51,7 @@ final class RowGroupWork {
     if (--parts > 0) {
       return;
     }
-    context.finishWork(morsel.bytes());
+    credit(morsel.bytes(), context);
     if (wasOpened) {
       // Two parts both read the page in which they meet.
       long read =

@@ -95,12 +95,16 @@ final class WindowReader {
     run.residual().conjuncts().forEach(conjunct -> steps.add(step(conjuncts.of(conjunct))));
     restriction = Predicate.always();
     restrictionStep = null;
-    windowRows = windowRows();
+    windowRows = fittingRows();
     reorder();
   }
 
+  long windowRows() {
+    return windowRows;
+  }
+
   /** A full batch, unless a column's values are so long that it would take much memory. */
-  private long windowRows() {
+  private long fittingRows() {
     long widest = 1;
     long total = 0;
     for (ColumnPath column : slots.keySet()) {

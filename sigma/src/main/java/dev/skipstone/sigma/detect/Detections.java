@@ -14,6 +14,7 @@ import java.util.List;
 public final class Detections {
   private final EventTable events;
   private final List<Rule.Filter> filters;
+  private final IdentityHashMap<Rule.Detection, Compiled> compiled = new IdentityHashMap<>();
   private final IdentityHashMap<LogSource, Expr> sourceFilters = new IdentityHashMap<>();
   private final IdentityHashMap<LogSource, Fields> sourceFields = new IdentityHashMap<>();
 
@@ -35,6 +36,10 @@ public final class Detections {
 
   /** Throws a {@link RuleException} if any part of the rule cannot be evaluated. */
   public Compiled compile(Rule.Detection rule) {
+    return compiled.computeIfAbsent(rule, this::compileAnew);
+  }
+
+  private Compiled compileAnew(Rule.Detection rule) {
     events.build().context().checkCancelled();
     SourceLine place = rule.header().place();
     List<LogSource> sources = events.mapping().sourcesOf(rule.logSource(), rule.condition(), place);
@@ -43,7 +48,8 @@ public final class Detections {
             sources.stream()
                 .map(each -> sourceFilters.computeIfAbsent(each, key -> filterOf(key, place)))
                 .toList());
-    Fields fields = sourceFields.computeIfAbsent(sources.get(0), key -> new Fields(events, key));
+    Fields fields =
+        sourceFields.computeIfAbsent(sources.get(0), key -> Fields.of(events, key.fields()));
     List<Expr> parts = new ArrayList<>(List.of(compile(rule.condition(), fields)));
     filters.stream()
         .filter(filter -> filter.appliesTo(rule))
@@ -55,7 +61,7 @@ public final class Detections {
     List<String> reasons = new ArrayList<>();
     for (Condition filter : source.filters()) {
       try {
-        return compile(filter, new Fields(events, null));
+        return compile(filter, Fields.ofFilter(events, source.filterFields()));
       } catch (RuleException refusal) {
         reasons.add(refusal.reason());
       }
@@ -63,7 +69,7 @@ public final class Detections {
     throw rule.refuse("%s", reasons.get(0));
   }
 
-  private static Expr compile(Condition condition, Fields fields) {
+  static Expr compile(Condition condition, Fields fields) {
     if (condition instanceof Condition.All all) {
       return SigmaExprs.all(
           all.operands().stream().map(operand -> compile(operand, fields)).toList());

@@ -1,6 +1,9 @@
 package dev.skipstone.sigma.detect;
 
 import dev.skipstone.core.runtime.Context;
+import dev.skipstone.core.value.VariantView;
+import dev.skipstone.core.value.VariantView.Mode;
+import dev.skipstone.core.vector.VariantTexts;
 import dev.skipstone.engine.plan.Plan;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.Expr.Column;
@@ -58,6 +61,28 @@ public final class EventTable {
     }
   }
 
+  private EventTable(EventTable other, Plan rows) {
+    this.table = rows;
+    this.mapping = other.mapping;
+    this.build = other.build;
+    this.columns = other.columns;
+    this.type = other.type;
+    this.raw = other.raw;
+    this.period.addAll(other.period);
+  }
+
+  /** The same for other rows with the very same columns, such as some of these. */
+  public EventTable over(Plan rows) {
+    return new EventTable(this, rows);
+  }
+
+  /** The same for only the events from one instant up to another. */
+  public EventTable between(long since, long until) {
+    EventTable narrower = over(table);
+    narrower.period.addAll(List.of(from(since), SigmaExprs.test(Expr.Call.NOT, from(until))));
+    return narrower;
+  }
+
   public Plan table() {
     return table;
   }
@@ -66,7 +91,7 @@ public final class EventTable {
     return build;
   }
 
-  Mapping mapping() {
+  public Mapping mapping() {
     return mapping;
   }
 
@@ -79,6 +104,11 @@ public final class EventTable {
   /** A raw event, or else the whole row as a struct. */
   public Expr event() {
     return raw != null ? raw : new Expr.Call("row", List.copyOf(columns), type);
+  }
+
+  /** Whether the table's own columns include one, which they do not for what a raw event holds. */
+  boolean hasColumn(String name) {
+    return type.indexOf(name) >= 0;
   }
 
   /** The value at a dotted path, or null. A dot may also be part of a name, or of a map's key. */
@@ -122,6 +152,11 @@ public final class EventTable {
   private static List<Integer> spellings(DataType.Struct struct, String name, boolean inAnyCase) {
     int first = struct.indexOf(name);
     List<Integer> found = new ArrayList<>();
+    for (int i = 0; first < 0 && i < struct.children().size(); i++) {
+      if ("".equals(VariantTexts.after(struct.children().get(i).name(), name, inAnyCase))) {
+        found.add(i);
+      }
+    }
     for (int i = first; first >= 0 && i < struct.children().size(); i++) {
       String spelled = struct.children().get(i).name();
       boolean isTwin =
@@ -140,9 +175,7 @@ public final class EventTable {
   }
 
   private EventValue inVariant(EventValue parent, String path) {
-    return parent
-        .at(build.call("variant_texts", parent.value(), SigmaExprs.text(path)))
-        .mostlyOne();
+    return parent.textsAt(List.of(path));
   }
 
   private @Nullable EventValue below(EventValue parent, String path, boolean inAnyCase) {
@@ -176,7 +209,11 @@ public final class EventTable {
         addLeaves(target.at(new Expr.FieldOf(target.value(), i)), leaves);
       }
     } else if (kind == Primitive.VARIANT) {
-      addLeaves(target.at(build.call("variant_texts", target.value())), leaves);
+      for (Mode part : List.of(Mode.SHARED_TEXTS, Mode.OTHER_TEXTS)) {
+        addLeaves(
+            target.at(new Expr.ViewOf(target.value(), VariantView.ofTexts(part, List.of()))),
+            leaves);
+      }
     } else if (kind != Primitive.NULL) {
       leaves.add(target);
     }
@@ -237,7 +274,7 @@ public final class EventTable {
   }
 
   private @Nullable Expr storedTime() {
-    boolean hasTime = raw != null && type.indexOf("time") >= 0 && mapping.time().contains("time");
+    boolean hasTime = raw != null && hasColumn("time") && mapping.time().contains("time");
     for (String path : hasTime ? List.of("time") : mapping.time()) {
       EventValue found = find(path, true);
       Expr value = found == null ? null : found.single(build);

@@ -1,5 +1,7 @@
 package dev.skipstone.sigma.detect;
 
+import dev.skipstone.core.value.VariantView;
+import dev.skipstone.engine.plan.Plans;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.Expr.Column;
 import dev.skipstone.io.type.DataType;
@@ -27,6 +29,40 @@ record EventValue(Expr value, List<EventValue.Each> lists, Expr guard) {
     return new EventValue(value, List.of(), Expr.Literal.TRUE);
   }
 
+  /** The texts at the first of some dotted paths that has any, in this variant. */
+  EventValue textsAt(List<String> paths) {
+    return at(new Expr.ViewOf(value, VariantView.ofTexts(VariantView.Mode.TEXTS, paths)))
+        .elements(true);
+  }
+
+  /**
+   * Of places that count one after another, those in one variant become one, which a scan reads as
+   * a single column. A struct gives way to any plain value.
+   */
+  static List<EventValue> merged(List<EventValue> places) {
+    boolean hasPlain = places.stream().anyMatch(place -> !place.value.type().isNested());
+    List<EventValue> merged = new ArrayList<>();
+    for (EventValue place : places) {
+      Expr.ViewOf texts = place.texts();
+      Expr.ViewOf last = merged.isEmpty() ? null : merged.get(merged.size() - 1).texts();
+      if (texts != null && last != null && texts.whole().equals(last.whole())) {
+        List<String> paths = Plans.concat(last.view().lookups(), texts.view().lookups());
+        merged.set(merged.size() - 1, of(last.whole()).textsAt(paths));
+      } else if (!hasPlain || !place.value.type().isNested()) {
+        merged.add(place);
+      }
+    }
+    return merged;
+  }
+
+  private Expr.@Nullable ViewOf texts() {
+    return lists.size() == 1
+            && value.equals(lists.get(0).element)
+            && lists.get(0).list instanceof Expr.ViewOf view
+        ? view
+        : null;
+  }
+
   EventValue at(Expr inner) {
     return new EventValue(inner, lists, guard);
   }
@@ -38,10 +74,6 @@ record EventValue(Expr value, List<EventValue.Each> lists, Expr guard) {
   /** The elements if the value is a list, and otherwise itself. */
   EventValue elements() {
     return elements(false);
-  }
-
-  EventValue mostlyOne() {
-    return elements(true);
   }
 
   /** The value where just one is needed, which of a variant's is the first; null within a list. */

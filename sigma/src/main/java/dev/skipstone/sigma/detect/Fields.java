@@ -4,14 +4,13 @@ import dev.skipstone.expr.Expr;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.sigma.mapping.FieldSource;
 import dev.skipstone.sigma.mapping.FieldSource.Origin;
-import dev.skipstone.sigma.mapping.LogSource;
+import dev.skipstone.sigma.mapping.FieldSources;
 import dev.skipstone.sigma.mapping.Mapping;
 import dev.skipstone.sigma.yaml.SourceLine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +20,38 @@ public final class Fields {
   private final SigmaExprs build;
   private final Mapping mapping;
 
-  /** Null for a mapping's own filters, which name columns. */
-  private final @Nullable LogSource logSource;
+  private final FieldSources sources;
+
+  /**
+   * Whether the names are those of columns, as in a mapping's own filters, which all must exist.
+   */
+  private final boolean namesColumns;
 
   private final Map<String, List<EventValue>> found = new HashMap<>();
 
-  Fields(EventTable events, @Nullable LogSource logSource) {
+  private Fields(EventTable events, FieldSources sources, boolean namesColumns) {
     this.events = events;
     this.build = events.build();
     this.mapping = events.mapping();
-    this.logSource = logSource;
+    this.sources = sources;
+    this.namesColumns = namesColumns;
+  }
+
+  static Fields of(EventTable events, FieldSources sources) {
+    return new Fields(events, sources, false);
+  }
+
+  /** For the search that picks a log source's events. */
+  static Fields ofFilter(EventTable events, FieldSources sources) {
+    return new Fields(events, sources, sources.byName().isEmpty());
+  }
+
+  /** Holds for the events that have a field. */
+  public Expr isPresent(String field, SourceLine place) {
+    return SigmaExprs.any(
+        find(field, place).stream()
+            .map(target -> target.test(SigmaExprs::isPresent, build))
+            .toList());
   }
 
   /** A field that is used whole, as text; null throughout if it is missing. */
@@ -43,9 +64,7 @@ public final class Fields {
   }
 
   @Nullable FieldSource sourceOf(String field) {
-    return logSource == null
-        ? FieldSource.of(field)
-        : logSource.fields().getOrDefault(field, mapping.fields().get(field));
+    return namesColumns ? FieldSource.of(field) : sources.find(field);
   }
 
   /**
@@ -59,11 +78,18 @@ public final class Fields {
 
   /** Columns that are all tested. Only the first must be in the table. */
   List<EventValue> columns(List<String> paths, String field, SourceLine place) {
-    if (mapping.isStrict() && events.find(paths.get(0), true) == null) {
-      throw place.refuse(
-          "The table has no column %s, which this value of %s needs.", paths.get(0), field);
+    List<EventValue> all = new ArrayList<>();
+    for (String path : paths) {
+      all.addAll(
+          path.equals("$")
+              ? find(field, place)
+              : Stream.ofNullable(events.find(path, true)).toList());
+      if (mapping.isStrict() && all.isEmpty()) {
+        throw place.refuse(
+            "The table has no column %s, which this value of %s needs.", path, field);
+      }
     }
-    return paths.stream().map(path -> events.find(path, true)).filter(Objects::nonNull).toList();
+    return all;
   }
 
   private List<EventValue> locate(String field, SourceLine place) {
@@ -80,46 +106,73 @@ public final class Fields {
     if (source.origins().isEmpty()) {
       throw place.refuse("The mapping %s has nothing that stands for %s.", mapping.name(), field);
     }
+    List<EventValue> places = new ArrayList<>();
+    source
+        .origins()
+        .forEach(origin -> Stream.ofNullable(locate(origin, field, place)).forEach(places::add));
     List<EventValue> targets = new ArrayList<>();
     List<Expr> earlierAreNull = new ArrayList<>();
-    for (Origin origin : source.origins()) {
-      EventValue target = locate(origin, field, place);
-      if (target != null) {
-        targets.add(trimmed(target, source.trim()).onlyIf(SigmaExprs.all(earlierAreNull)));
-        earlierAreNull.add(SigmaExprs.not(target.test(SigmaExprs::isPresent, build)));
-      }
+    for (EventValue target : EventValue.merged(places)) {
+      targets.add(trimmed(target, source.trim()).onlyIf(SigmaExprs.all(earlierAreNull)));
+      earlierAreNull.add(SigmaExprs.not(target.test(SigmaExprs::isPresent, build)));
     }
-    if (targets.isEmpty() && (logSource == null || mapping.isStrict())) {
+    if (targets.isEmpty() && (namesColumns || mapping.isStrict())) {
       throw place.refuse(
           "The table has no column %s, which %s needs.",
           String.join(" or ", source.origins().stream().map(this::missingColumn).toList()),
-          logSource == null ? "the log source" : field);
+          namesColumns ? "the log source" : field);
     }
     return targets;
   }
 
   private @Nullable EventValue locate(Origin origin, String field, SourceLine place) {
-    EventValue column = events.find(origin.column(), true);
-    if (column == null || origin.prefix() == null) {
-      return column;
+    if (origin instanceof FieldSource.Parts parts) {
+      return joined(parts, field, place);
     }
-    EventValue prefix = events.find(origin.prefix(), true);
-    if (prefix == null) {
+    if (!(origin instanceof FieldSource.Join join)) {
+      return events.find(((FieldSource.Column) origin).path(), true);
+    }
+    EventValue column = events.find(join.column(), true);
+    EventValue prefix = events.find(join.prefix(), true);
+    if (column == null || prefix == null) {
       return mapping.isStrict() ? null : column;
     }
     Expr value = text(column, field, place);
-    Expr joined =
-        build.call(
-            "||",
-            build.call("||", text(prefix, field, place), SigmaExprs.text(origin.separator())),
-            value);
+    Expr joined = around(text(prefix, field, place), join.separator(), value);
     return EventValue.of(build.call(Expr.Call.COALESCE, joined, value));
   }
 
+  private @Nullable EventValue joined(FieldSource.Parts parts, String field, SourceLine place) {
+    Expr nothing = SigmaExprs.text("");
+    List<Expr> pieces = new ArrayList<>();
+    for (FieldSource.Part part : parts.parts()) {
+      List<Expr> choices =
+          part.columns().stream()
+              .flatMap(path -> Stream.ofNullable(events.find(path, true)))
+              .map(column -> build.call("nullif", text(column, field, place), nothing))
+              .toList();
+      if (!choices.isEmpty()) {
+        Expr value = build.call(Expr.Call.COALESCE, choices);
+        pieces.add(around(around(nothing, part.before(), value), part.after(), nothing));
+      }
+    }
+    return pieces.isEmpty()
+        ? null
+        : EventValue.of(build.call("nullif", build.call("concat", pieces), nothing));
+  }
+
+  /** Null if either end is. */
+  private Expr around(Expr first, String between, Expr last) {
+    return build.call("||", build.call("||", first, SigmaExprs.text(between)), last);
+  }
+
   private String missingColumn(Origin origin) {
-    return origin.prefix() == null || events.find(origin.column(), true) == null
-        ? origin.column()
-        : origin.prefix();
+    if (origin instanceof FieldSource.Join join) {
+      return events.find(join.column(), true) == null ? join.column() : join.prefix();
+    }
+    return origin instanceof FieldSource.Parts parts
+        ? parts.parts().get(0).columns().get(0)
+        : ((FieldSource.Column) origin).path();
   }
 
   private EventValue trimmed(EventValue target, String characters) {

@@ -87,6 +87,15 @@ public record SigmaExprs(Context context) {
     return test(Call.NOT, test(Call.COALESCE, test, Literal.FALSE));
   }
 
+  /** The positions, from 1, of the conditions that hold. */
+  public static Expr which(List<Expr> conditions) {
+    return new Call("which", conditions, new DataType.ListOf(DataType.Primitive.BIGINT));
+  }
+
+  public static Expr isNotEmpty(Expr list) {
+    return test(">", new Call("length", List.of(list), DataType.Primitive.BIGINT), number(0));
+  }
+
   public static Expr isPresent(Expr value) {
     return test(Call.NOT, test(Call.IS_NULL, value));
   }

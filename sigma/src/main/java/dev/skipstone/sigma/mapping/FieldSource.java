@@ -3,9 +3,7 @@ package dev.skipstone.sigma.mapping;
 import dev.skipstone.sigma.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -19,15 +17,38 @@ import org.jspecify.annotations.Nullable;
  * @param cases the first that fits a rule's value translates it
  */
 public record FieldSource(List<Origin> origins, String trim, List<Case> cases) {
+  /** One place where a field may be. */
+  public sealed interface Origin {}
+
+  /** A dotted path. */
+  public record Column(String path) implements Origin {}
+
   /** A column, behind the value of a {@code prefix} column and a separator where there is one. */
-  public record Origin(String column, @Nullable String prefix, String separator) {}
+  public record Join(String prefix, String separator, String column) implements Origin {}
+
+  /** Those of some parts that an event has, end to end. */
+  public record Parts(List<Part> parts) implements Origin {}
+
+  /** The first of some columns that has a value, between two texts. */
+  public record Part(String before, List<String> columns, String after) {
+    private static Part read(Yaml part) {
+      if (!part.isMap()) {
+        return new Part("", part.texts(), "");
+      }
+      part.allowOnly("before", "column", "after");
+      return new Part(
+          part.find("before").map(Yaml::text).orElse(""),
+          part.get("column").texts(),
+          part.find("after").map(Yaml::text).orElse(""));
+    }
+  }
 
   /**
    * What some values of a rule are in the table.
    *
    * @param isExact whether it is only for a value that is compared to the whole field
    * @param templates none if the table cannot tell
-   * @param columns if any, tested in place of the field
+   * @param columns if any, tested in place of the field, for which {@code $} stands
    */
   public record Case(Pattern value, boolean isExact, List<String> templates, List<String> columns) {
     private static final Pattern GROUP = Pattern.compile("\\$(\\d)");
@@ -75,27 +96,24 @@ public record FieldSource(List<Origin> origins, String trim, List<Case> cases) {
   }
 
   public static FieldSource of(String column) {
-    return new FieldSource(List.of(new Origin(column, null, "")), "", List.of());
+    return new FieldSource(List.of(new Column(column)), "", List.of());
   }
 
-  static Map<String, FieldSource> readAll(Yaml owner) {
-    Map<String, FieldSource> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    owner
-        .entries("fields")
-        .forEach(
-            (name, source) -> {
-              if (fields.put(name, read(source)) != null) {
-                throw source
-                    .place()
-                    .refuse(
-                        "The field %s is given twice, as case does not count. Remove one.", name);
-              }
-            });
-    return fields;
+  FieldSource filledWith(String rest) {
+    return new FieldSource(
+        origins.stream()
+            .map(
+                origin ->
+                    origin instanceof Column column
+                        ? new Column(column.path.replace("$", rest))
+                        : origin)
+            .toList(),
+        trim,
+        cases);
   }
 
-  private static FieldSource read(Yaml source) {
-    if (!source.isMap() || source.find("join").isPresent()) {
+  static FieldSource read(Yaml source) {
+    if (!source.isMap() || source.find("join").or(() -> source.find("parts")).isPresent()) {
       return new FieldSource(source.isNull() ? List.of() : origins(source), "", List.of());
     }
     source.allowOnly("column", "trim", "values", "cases");
@@ -120,14 +138,18 @@ public record FieldSource(List<Origin> origins, String trim, List<Case> cases) {
 
   private static Origin origin(Yaml origin) {
     if (!origin.isMap()) {
-      return new Origin(origin.text(), null, "");
+      return new Column(origin.text());
+    }
+    if (origin.find("parts").isPresent()) {
+      origin.allowOnly("parts");
+      return new Parts(origin.items("parts").stream().map(Part::read).toList());
     }
     origin.allowOnly("join", "with");
     List<String> joined = origin.get("join").texts();
     if (joined.size() != 2) {
       throw origin.place().refuse("join takes two columns.");
     }
-    return new Origin(joined.get(1), joined.get(0), origin.find("with").map(Yaml::text).orElse(""));
+    return new Join(joined.get(0), origin.find("with").map(Yaml::text).orElse(""), joined.get(1));
   }
 
   private static Pattern pattern(String regex) {

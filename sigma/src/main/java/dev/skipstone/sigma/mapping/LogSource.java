@@ -13,19 +13,30 @@ import java.util.Map;
  * The events of one kind, and their fields.
  *
  * @param match what a rule's log source must include
+ * @param isExact whether it must also include nothing else
  * @param only fields that a rule must confine to these values, as the table has no other events
- * @param filters searches of columns, of which the first whose columns the table has is taken
+ * @param filters searches, of which the first whose columns the table has is taken
+ * @param filterFields the fields that those name; none if they name columns
  */
 public record LogSource(
     Map<String, String> match,
+    boolean isExact,
     Map<String, List<String>> only,
     List<Condition> filters,
-    Map<String, FieldSource> fields) {
+    FieldSources filterFields,
+    FieldSources fields) {
+
   static final LogSource EVERYTHING =
-      new LogSource(Map.of(), Map.of(), List.of(Condition.all(List.of())), Map.of());
+      new LogSource(
+          Map.of(),
+          false,
+          Map.of(),
+          List.of(Condition.all(List.of())),
+          FieldSources.NONE,
+          FieldSources.NONE);
 
   static LogSource read(Yaml entry) {
-    entry.allowOnly("match", "only", "where", "otherwise", "fields");
+    entry.allowOnly("match", "exact", "only", "where", "otherwise", "fields");
     entry.find("match").ifPresent(match -> match.allowOnly("category", "product", "service"));
     Map<String, List<String>> only = new LinkedHashMap<>();
     entry.entries("only").forEach((field, values) -> only.put(field, values.texts()));
@@ -34,13 +45,32 @@ public record LogSource(
     entry.find("otherwise").map(Searches::read).ifPresent(filters::add);
     return new LogSource(
         entry.find("match").map(RuleParser::logSource).orElse(Map.of()),
+        entry.find("exact").map(Yaml::truth).orElse(false),
         only,
         filters,
-        FieldSource.readAll(entry));
+        FieldSources.NONE,
+        FieldSources.read(entry));
+  }
+
+  /** With the fields of its whole mapping. If those cover every name, its filters name them too. */
+  LogSource within(FieldSources common) {
+    return new LogSource(
+        match,
+        isExact,
+        only,
+        filters,
+        common.areComplete() ? common : FieldSources.NONE,
+        common.under(fields));
+  }
+
+  /** With fields that take the place of its own. */
+  LogSource overriddenBy(FieldSources others) {
+    FieldSources filtering = filterFields.areComplete() ? filterFields.under(others) : filterFields;
+    return new LogSource(match, isExact, only, filters, filtering, fields.under(others));
   }
 
   boolean isFor(Map<String, String> logSource) {
-    return logSource.entrySet().containsAll(match.entrySet());
+    return isExact ? logSource.equals(match) : logSource.entrySet().containsAll(match.entrySet());
   }
 
   boolean covers(Condition condition) {

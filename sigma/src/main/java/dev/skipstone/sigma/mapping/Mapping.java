@@ -5,6 +5,7 @@ import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.sigma.rule.Condition;
+import dev.skipstone.sigma.rule.Searches;
 import dev.skipstone.sigma.yaml.RuleException;
 import dev.skipstone.sigma.yaml.SourceLine;
 import dev.skipstone.sigma.yaml.Yaml;
@@ -17,7 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +28,53 @@ import org.jspecify.annotations.Nullable;
  * @param isStrict whether a column that the table lacks makes a rule unevaluable, and is not null
  * @param time the columns that may hold an event's time, in order of preference
  * @param timeUnit what a time that is a number counts since 1970
+ * @param signature a search of its fields that holds for events of its kind, and for no others
  */
 public record Mapping(
     String name,
     boolean isStrict,
     List<String> time,
     @Nullable String timeUnit,
-    Map<String, FieldSource> fields,
+    Condition signature,
+    FieldSources fields,
     List<LogSource> logSources,
     Map<String, LogSource> products,
     Map<String, List<String>> placeholders) {
-  private static final List<String> BUILT_IN = List.of("ocsf", "none");
+  public static final String OCSF = "ocsf";
+
+  /** Those for logs as their sources write them. Each tells its own events from all others. */
+  public static final List<String> RAW =
+      List.of("windows", "cloudtrail", "zeek", "okta", "entra", "auditd");
+
+  public static final List<String> RECOGNISED =
+      Stream.concat(Stream.of(OCSF), RAW.stream()).toList();
+
+  public static final List<String> BUILT_IN =
+      Stream.concat(RECOGNISED.stream(), Stream.of("none")).toList();
+
+  private static final Map<String, Mapping> READ = new ConcurrentHashMap<>();
+
+  /**
+   * For a table in which these signatures were met. If one is of raw logs it is all of {@link
+   * #RAW}, since the table may hold the others too.
+   */
+  public static @Nullable Mapping recognised(List<String> names) {
+    List<Mapping> seen = names.stream().filter(RAW::contains).map(Mapping::builtIn).toList();
+    if (seen.isEmpty()) {
+      return names.isEmpty() ? null : builtIn(OCSF);
+    }
+    Mapping first = seen.get(0);
+    return new Mapping(
+        String.join(", ", seen.stream().map(Mapping::name).toList()),
+        false,
+        seen.stream().flatMap(each -> each.time.stream()).distinct().toList(),
+        first.timeUnit,
+        first.signature,
+        FieldSources.NONE,
+        RAW.stream().flatMap(name -> builtIn(name).logSources.stream()).toList(),
+        Map.of(),
+        Map.of());
+  }
 
   /** A built-in mapping by name, or a YAML file. */
   public static Mapping load(String nameOrPath, Context context) {
@@ -52,7 +90,8 @@ public record Mapping(
       byte[] content = file == null ? null : Storage.of(context).readAll(path);
       if (content == null) {
         throw ErrorCode.NOT_FOUND.error(
-            "There is no mapping at %s. Give ocsf, none or the path of a YAML file.", path);
+            "There is no mapping at %s. Give auto, %s or the path of a YAML file.",
+            path, String.join(", ", BUILT_IN));
       }
       return read(path, content);
     } catch (RuleException refusal) {
@@ -69,6 +108,7 @@ public record Mapping(
         isStrict,
         column == null ? time : List.of(column),
         unit == null ? timeUnit : unit,
+        signature,
         fields,
         logSources,
         products,
@@ -79,9 +119,7 @@ public record Mapping(
   public List<LogSource> sourcesOf(
       Map<String, String> logSource, Condition condition, SourceLine place) {
     List<LogSource> candidates =
-        logSources.isEmpty()
-            ? List.of(LogSource.EVERYTHING)
-            : logSources.stream().filter(source -> source.isFor(logSource)).toList();
+        logSources.stream().filter(source -> source.isFor(logSource)).toList();
     if (candidates.isEmpty()) {
       throw place.refuse("The mapping %s has no log source %s.", name, logSource);
     }
@@ -106,7 +144,12 @@ public record Mapping(
     return List.of(source, narrower);
   }
 
-  private static Mapping builtIn(String name) {
+  /** One of {@link #BUILT_IN}. */
+  public static Mapping builtIn(String name) {
+    return READ.computeIfAbsent(name, Mapping::readBuiltIn);
+  }
+
+  private static Mapping readBuiltIn(String name) {
     try (InputStream in =
         Objects.requireNonNull(Mapping.class.getResourceAsStream(name + ".yml"))) {
       return read(name, in.readAllBytes());
@@ -128,6 +171,7 @@ public record Mapping(
         "strict",
         "time",
         "time_unit",
+        "signature",
         "fields",
         "logsources",
         "products",
@@ -137,19 +181,26 @@ public record Mapping(
             .map(Mapping::base)
             .orElse(
                 new Mapping(
-                    name, true, List.of("time"), null, Map.of(), List.of(), Map.of(), Map.of()));
-    Map<String, FieldSource> own = FieldSource.readAll(root);
+                    name,
+                    true,
+                    List.of("time"),
+                    null,
+                    Condition.any(List.of()),
+                    FieldSources.NONE,
+                    List.of(),
+                    Map.of(),
+                    Map.of()));
+    FieldSources own = FieldSources.read(root);
+    FieldSources common = base.fields.under(own);
     List<LogSource> sources = new ArrayList<>();
-    root.items("logsources").forEach(entry -> sources.add(LogSource.read(entry)));
+    root.items("logsources").forEach(entry -> sources.add(LogSource.read(entry).within(common)));
     // What a file says of a field overrides all that it inherits.
-    base.logSources.forEach(
-        source ->
-            sources.add(
-                new LogSource(
-                    source.match(),
-                    source.only(),
-                    source.filters(),
-                    overlay(source.fields(), own))));
+    base.logSources.stream()
+        .filter(source -> !source.match().isEmpty())
+        .forEach(source -> sources.add(source.overriddenBy(own)));
+    if (sources.isEmpty()) {
+      sources.add(LogSource.EVERYTHING.within(common));
+    }
     Map<String, LogSource> products = new HashMap<>(base.products);
     root.entries("products")
         .forEach(
@@ -164,7 +215,8 @@ public record Mapping(
         root.find("strict").map(Yaml::truth).orElse(base.isStrict),
         root.find("time").map(Yaml::texts).orElse(base.time),
         root.find("time_unit").map(Yaml::text).orElse(base.timeUnit),
-        overlay(base.fields, own),
+        root.find("signature").map(Searches::read).orElse(base.signature),
+        common,
         sources,
         products,
         placeholders);
@@ -172,16 +224,9 @@ public record Mapping(
 
   private static Mapping base(Yaml name) {
     if (!BUILT_IN.contains(name.text())) {
-      throw name.place().refuse("A mapping can extend ocsf or none, but not %s.", name.text());
+      throw name.place()
+          .refuse("A mapping can extend %s, but not %s.", String.join(", ", BUILT_IN), name.text());
     }
     return builtIn(name.text());
-  }
-
-  private static Map<String, FieldSource> overlay(
-      Map<String, FieldSource> under, Map<String, FieldSource> over) {
-    Map<String, FieldSource> both = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    both.putAll(under);
-    both.putAll(over);
-    return both;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.skipstone.core.text.SqlQuotes;
 import dev.skipstone.core.value.ValueText;
+import dev.skipstone.core.value.VariantView;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.Expr.Call;
 import dev.skipstone.expr.Expr.Column;
@@ -16,12 +17,27 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the expressions that rules compile to as SQL that runs, with nothing cut short. */
 final class ExprSql extends ExprPrinter {
   ExprSql(Function<Column, String> names) {
     super(names);
+  }
+
+  @Override
+  public String text(Expr expression) {
+    if (!(expression instanceof Expr.ViewOf texts && texts.view().mode().listsTexts())) {
+      return super.text(expression);
+    }
+    // The other half of all texts stands for both.
+    return texts.view().mode() == VariantView.Mode.SHARED_TEXTS
+        ? literal(List.of(), texts.type())
+        : Stream.concat(
+                Stream.of(text(texts.whole())),
+                texts.view().lookups().stream().map(ExprSql::quoted))
+            .collect(joining(", ", "variant_texts(", ")"));
   }
 
   @Override

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code sigma_scan}: one scan, then a {@link Stage} for each depth of correlation. */
@@ -30,6 +32,13 @@ final class Matches {
           new Field("level", Primitive.VARCHAR),
           new Field("author", Primitive.VARCHAR),
           new Field("tags", new DataType.ListOf(Primitive.VARCHAR)));
+
+  /** What helps to judge a match. */
+  private static final List<Field> REMARKS =
+      List.of(
+          new Field("description", Primitive.VARCHAR),
+          new Field("falsepositives", new DataType.ListOf(Primitive.VARCHAR)),
+          new Field("references", new DataType.ListOf(Primitive.VARCHAR)));
 
   private Matches() {}
 
@@ -48,25 +57,44 @@ final class Matches {
     Map<Column, Expr> outputs = new LinkedHashMap<>();
     BiConsumer<String, Expr> output =
         (name, value) -> outputs.put(Column.fresh(name, value.type()), value);
-    for (Field field : HEADER) {
-      int position = outputs.size();
-      output.accept(
-          field.name(),
-          pipeline.byRoute(
-              route -> new Literal(describe(route.rule().header()).get(position), field.type()),
-              new Literal(null, field.type())));
-    }
+    List<Expr> header = byRule(pipeline, HEADER, Matches::describe);
+    IntStream.range(0, HEADER.size())
+        .forEach(i -> output.accept(HEADER.get(i).name(), header.get(i)));
     output.accept("event", events.event());
     output.accept("time", time);
-    output.accept(
-        "group_key",
-        pipeline.byRoute(route -> groupKey(route, build), new Literal(null, Primitive.VARCHAR)));
+    Expr group =
+        pipeline.byRoute(route -> groupKey(route, build), new Literal(null, Primitive.VARCHAR));
+    output.accept("group_key", group);
     output.accept(
         "measure",
         pipeline.byRoute(
             route -> route.stages() == 0 ? null : measures.get(route.stages() - 1),
             new Literal(null, Primitive.DOUBLE)));
+    output.accept("alert_id", build.call("fingerprint", header.get(0), group, events.event()));
+    List<Expr> remarks = byRule(pipeline, REMARKS, Matches::remarks);
+    IntStream.range(0, REMARKS.size())
+        .forEach(i -> output.accept(REMARKS.get(i).name(), remarks.get(i)));
     return new Plan.Project(pipeline.plan(), outputs);
+  }
+
+  private static List<Expr> byRule(
+      Pipeline pipeline, List<Field> fields, Function<Rule.Header, List<@Nullable Object>> values) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            i ->
+                pipeline.byRoute(
+                    route ->
+                        new Literal(
+                            values.apply(route.rule().header()).get(i), fields.get(i).type()),
+                    new Literal(null, fields.get(i).type())))
+        .toList();
+  }
+
+  private static List<@Nullable Object> remarks(Rule.Header header) {
+    return Arrays.asList(
+        boxed(header.description()),
+        header.falsePositives().stream().map(Bytes::of).toList(),
+        header.references().stream().map(Bytes::of).toList());
   }
 
   /** The values of {@link #HEADER}, as the engine boxes them. */

@@ -47,11 +47,7 @@ final class Pipeline {
       plan = events.where(routes.isEmpty() ? Literal.FALSE : routes.get(0).condition());
       return;
     }
-    Expr which =
-        new Expr.Call(
-            "which",
-            routes.stream().map(Route::condition).toList(),
-            new DataType.ListOf(Primitive.BIGINT));
+    Expr which = SigmaExprs.which(routes.stream().map(Route::condition).toList());
     plan = events.where(scanFilter(which));
     List<Route> correlated = routes.stream().filter(each -> each.stages() > 0).toList();
     if (!correlated.isEmpty() && correlated.size() < routes.size()) {
@@ -141,8 +137,11 @@ final class Pipeline {
             bySource
                 .computeIfAbsent(each.source(), source -> new ArrayList<>())
                 .add(each.detection()));
-    if (routes.stream().mapToLong(each -> Exprs.size(each.detection())).sum()
-        <= MOST_SEPARATE_NODES) {
+    List<Expr> sources = List.copyOf(bySource.keySet());
+    boolean hasLists = sources.stream().anyMatch(Pipeline::hasLambda);
+    if (!hasLists
+        && routes.stream().mapToLong(each -> Exprs.size(each.detection())).sum()
+            <= MOST_SEPARATE_NODES) {
       return SigmaExprs.any(
           bySource.entrySet().stream()
               .map(
@@ -150,10 +149,13 @@ final class Pipeline {
                       SigmaExprs.all(List.of(group.getKey(), SigmaExprs.any(group.getValue()))))
               .toList());
     }
-    Expr count = new Expr.Call("length", List.of(which), Primitive.BIGINT);
-    return SigmaExprs.all(
-        List.of(
-            SigmaExprs.any(List.copyOf(bySource.keySet())),
-            SigmaExprs.test(">", count, SigmaExprs.number(0))));
+    // Only which tests lists without a pass over them for each test.
+    Expr inSource =
+        hasLists ? SigmaExprs.isNotEmpty(SigmaExprs.which(sources)) : SigmaExprs.any(sources);
+    return SigmaExprs.all(List.of(inSource, SigmaExprs.isNotEmpty(which)));
+  }
+
+  private static boolean hasLambda(Expr test) {
+    return test instanceof Expr.Lambda || test.children().stream().anyMatch(Pipeline::hasLambda);
   }
 }

@@ -3,6 +3,7 @@ package dev.skipstone.sigma.plan;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.sigma.detect.SigmaExprs;
 import dev.skipstone.sigma.rule.Rule;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,10 @@ record Route(Rule rule, Expr source, Expr detection, List<Route.Step> steps) {
       }
     }
     return null;
+  }
+
+  Duration span() {
+    return steps.stream().map(step -> step.rule.timespan()).reduce(Duration.ZERO, Duration::plus);
   }
 
   int stages() {

@@ -12,7 +12,10 @@ import dev.skipstone.sigma.detect.EventTable;
 import dev.skipstone.sigma.rule.Rule;
 import dev.skipstone.sigma.yaml.RuleException;
 import dev.skipstone.sigma.yaml.SourceLine;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Rules compiled for one table: what becomes of each, and the plan of their matches. */
 public final class RuleSet {
-  private enum Status {
+  /** What becomes of a document. */
+  public enum Status {
     /** Its matches are reported. */
     RUNS,
     /** It only feeds a correlation. */
@@ -36,7 +40,19 @@ public final class RuleSet {
     /** It cannot be evaluated faithfully on this table under this mapping. */
     UNEVALUABLE,
     /** It is not valid Sigma. */
-    INVALID
+    INVALID;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A document's status. One that runs has a {@code reason} if it could not have matched. */
+  public record Fate(Rule.Header header, SourceLine place, Status status, @Nullable String reason) {
+    public boolean couldMatch() {
+      return status == Status.RUNS && reason == null;
+    }
   }
 
   /** A document's fate, with the reason if it is left out. */
@@ -68,35 +84,99 @@ public final class RuleSet {
             .toList();
   }
 
-  /** A row for each rule and event that it matches. Warns of the rules that are left out. */
+  /**
+   * A rule whose matches are reported.
+   *
+   * @param definition changes whenever the events that it matches may
+   * @param span how far back from a match a correlation's events may lie; null for other rules
+   */
+  public record Running(Rule.Header header, String definition, @Nullable Duration span) {}
+
+  public EventTable events() {
+    return events;
+  }
+
+  public List<Running> running() {
+    return withStatus(Status.RUNS)
+        .map(
+            entry ->
+                new Running(
+                    entry.rule.header(),
+                    entry.rule.header().id() + " " + sqlOf(entry, "events"),
+                    entry.rule instanceof Rule.Correlation
+                        ? Collections.max(entry.routes.stream().map(Route::span).toList())
+                        : null))
+        .toList();
+  }
+
+  /** A row for each rule and event that it matches. Warns of the rules that cannot give any. */
   public Plan matches() {
-    List<RuleException> refusals =
-        entries.stream().map(Entry::refusal).filter(Objects::nonNull).toList();
-    if (!refusals.isEmpty()) {
+    List<Fate> lost = fates(false).stream().filter(fate -> fate.reason != null).toList();
+    warn(lost.stream().filter(fate -> fate.status != Status.RUNS).toList(), "did not run");
+    warn(
+        lost.stream().filter(fate -> fate.status == Status.RUNS).toList(),
+        "cannot match in this table");
+    return matches(header -> true, events);
+  }
+
+  /** The matches of some rules in a part of the table, as {@link EventTable#over} gives it. */
+  public Plan matches(Predicate<Rule.Header> chosen, EventTable part) {
+    return Matches.of(
+        withStatus(Status.RUNS)
+            .filter(entry -> chosen.test(entry.rule.header()))
+            .flatMap(entry -> entry.routes.stream())
+            .filter(route -> !route.condition().equals(Literal.FALSE))
+            .toList(),
+        part);
+  }
+
+  private void warn(List<Fate> reasons, String fate) {
+    if (!reasons.isEmpty()) {
       events
           .build()
           .context()
           .warn(
               String.format(
                   Locale.ROOT,
-                  "%,d of %,d rules did not run; sigma_rules, with the same arguments, lists each with its reason. The first is %s",
-                  refusals.size(),
+                  "%,d of %,d rules %s; sigma_rules, with the same arguments, lists each with its reason. The first is %s",
+                  reasons.size(),
                   entries.size(),
-                  refusals.get(0).getMessage()));
+                  fate,
+                  reasons.get(0).place.refuse("%s", reasons.get(0).reason).getMessage()));
     }
-    return Matches.of(
-        entries.stream()
-            .filter(entry -> entry.status == Status.RUNS)
-            .flatMap(entry -> entry.routes.stream())
-            .filter(route -> !route.detection().equals(Literal.FALSE))
-            .toList(),
-        events);
+  }
+
+  private Stream<Entry> withStatus(Status status) {
+    return entries.stream().filter(entry -> entry.status == status);
+  }
+
+  /** Of each document in order: going by the events, which reads the table, or by its columns. */
+  public List<Fate> fates(boolean byEvents) {
+    Map<Rule, List<Route>> asked = new IdentityHashMap<>();
+    withStatus(Status.RUNS).forEach(entry -> asked.put(entry.rule, entry.routes));
+    Coverage coverage =
+        byEvents
+            ? Coverage.byEvents(detections::compile, rules, asked, events, events.build().context())
+            : Coverage.bySchema(detections::compile, rules);
+    List<Fate> fates = new ArrayList<>();
+    for (Entry entry : entries) {
+      String gap = entry.status == Status.RUNS ? coverage.gapOf(entry.rule, entry.routes) : null;
+      fates.add(
+          new Fate(
+              entry.rule.header(),
+              placeOf(entry),
+              entry.status,
+              entry.refusal == null ? gap : entry.refusal.reason()));
+    }
+    return fates;
   }
 
   /**
-   * A row for each document. Its SQL reads from {@code table}, and is written only if asked for.
+   * A row for each document. Its SQL reads from {@code table}. That is written, and the events are
+   * looked at, only if a column needs it.
    */
   public Plan listing(String table) {
+    Map<Entry, Fate> fates = new IdentityHashMap<>();
     Map<Column, Function<Entry, @Nullable Object>> columns = new LinkedHashMap<>();
     for (var field : Matches.HEADER) {
       int position = columns.size();
@@ -104,17 +184,25 @@ public final class RuleSet {
           Column.fresh(field.name(), field.type()),
           entry -> Matches.describe(entry.rule.header()).get(position));
     }
-    columns.put(text("status"), entry -> Bytes.of(entry.status.name().toLowerCase(Locale.ROOT)));
-    columns.put(
-        text("reason"), entry -> entry.refusal == null ? null : Bytes.of(entry.refusal.reason()));
+    columns.put(text("status"), entry -> Bytes.of(entry.status.toString()));
+    Column reason = text("reason");
+    columns.put(reason, entry -> Matches.boxed(Objects.requireNonNull(fates.get(entry)).reason));
     columns.put(text("file"), entry -> Bytes.of(placeOf(entry).file()));
     columns.put(Column.fresh("line", Primitive.INTEGER), entry -> (long) placeOf(entry).line());
     columns.put(text("sql"), entry -> Matches.boxed(sqlOf(entry, table)));
+    Column couldMatch = Column.fresh("could_match", Primitive.BOOLEAN);
+    columns.put(
+        couldMatch, entry -> Objects.requireNonNull(fates.get(entry)).couldMatch() ? 1L : 0L);
+    columns.put(text("mapping"), entry -> Bytes.of(events.mapping().name()));
     return new Plan.External(
         "sigma_rules",
         List.copyOf(columns.keySet()),
         entries.size(),
         (wanted, context) -> {
+          if (wanted.contains(reason) || wanted.contains(couldMatch)) {
+            Iterator<Fate> found = fates(true).iterator();
+            entries.forEach(entry -> fates.put(entry, found.next()));
+          }
           Iterator<Entry> remaining = entries.iterator();
           return BatchSource.serial(
               () ->

@@ -61,13 +61,15 @@ final class Stage {
             .filter(Objects::nonNull)
             .toList();
     pipeline.keep(byStep(this::isCounted, Literal.TRUE));
+    // Numbered anew, so that the same rules give the same plan.
+    List<Long> ids = steps.stream().map(Step::id).distinct().toList();
     // Rows that pass through have no key, and are spread by time so that no partition is large.
     group.add(
         pipeline.define(
             "correlation",
             build.call(
                 Expr.Call.COALESCE,
-                byStep(step -> SigmaExprs.number(step.id()), NO_WHOLE),
+                byStep(step -> SigmaExprs.number(ids.indexOf(step.id())), NO_WHOLE),
                 micros)));
     int keys = steps.stream().mapToInt(step -> step.keys().size()).max().orElse(0);
     for (int i = 0; i < Math.max(1, keys); i++) {
@@ -109,8 +111,14 @@ final class Stage {
   private Column judge() {
     IdentityHashMap<Step, Expr> measures = new IdentityHashMap<>();
     List<Step> ordered = new ArrayList<>();
+    IdentityHashMap<Step, Expr> alike = new IdentityHashMap<>();
+    steps.stream()
+        .filter(Stage::measuresShare)
+        .forEach(step -> alike.put(step, inSpan(step, "count", false)));
+    addWindow(Stream.concat(group.stream(), Stream.of(text)).toList());
     for (Step step : steps) {
-      Expr measure = measureOf(step);
+      Expr measure =
+          alike.containsKey(step) ? percentOfAll(alike.get(step), step) : measureOf(step);
       if (measure == null) {
         ordered.add(step);
       } else {
@@ -139,6 +147,19 @@ final class Stage {
     return measure;
   }
 
+  private static boolean measuresShare(Step step) {
+    return step.rule().fraction() == null;
+  }
+
+  private static boolean comparesTexts(Step step) {
+    return step.rule().type() == CorrelationType.VALUE_COUNT || measuresShare(step);
+  }
+
+  private Expr percentOfAll(Expr count, Step step) {
+    return build.call(
+        "/", build.call("*", count, SigmaExprs.number(100.0)), inSpan(step, "count", false));
+  }
+
   /** Null for an ordered correlation, which takes a window for each of its rules but the first. */
   private @Nullable Expr measureOf(Step step) {
     return switch (step.rule().type()) {
@@ -147,7 +168,12 @@ final class Stage {
       case VALUE_SUM -> inSpan(step, "sum", false, number);
       case VALUE_AVG -> inSpan(step, "avg", false, number);
       case VALUE_MEDIAN, VALUE_PERCENTILE ->
-          inSpan(step, "quantile_cont", false, number, SigmaExprs.number(step.rule().fraction()));
+          inSpan(
+              step,
+              "quantile_cont",
+              false,
+              number,
+              SigmaExprs.number(Objects.requireNonNull(step.rule().fraction())));
       case TEMPORAL -> build.call("bit_count", inSpan(step, "bit_or", false, matched));
       case TEMPORAL_ORDERED -> null;
     };
@@ -196,7 +222,7 @@ final class Stage {
 
   /** Several fields become one text that differs whenever any of them does. */
   private @Nullable Expr textOf(Step step) {
-    if (step.rule().type() != CorrelationType.VALUE_COUNT) {
+    if (!comparesTexts(step)) {
       return null;
     }
     return step.values().stream()
@@ -208,7 +234,7 @@ final class Stage {
   }
 
   private @Nullable Expr numberOf(Step step) {
-    return step.values().isEmpty() || step.rule().type() == CorrelationType.VALUE_COUNT
+    return step.values().isEmpty() || comparesTexts(step)
         ? null
         : build.tryCast(step.values().get(0), Primitive.DOUBLE);
   }

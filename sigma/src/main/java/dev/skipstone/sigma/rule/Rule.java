@@ -23,6 +23,9 @@ public sealed interface Rule {
       @Nullable String level,
       @Nullable String author,
       List<String> tags,
+      @Nullable String description,
+      List<String> falsePositives,
+      List<String> references,
       SourceLine place) {
     /** From the least severe. */
     public static final List<String> LEVELS =
@@ -58,7 +61,7 @@ public sealed interface Rule {
    * @param aliases for each alias, the field that it is in each rule
    * @param limits SQL's comparisons, each with the number that the measure is compared to
    * @param fields those of the condition
-   * @param fraction the percentile, from 0 to 1
+   * @param fraction the percentile, from 0 to 1; null to measure how common an event's value is
    */
   record Correlation(
       Header header,
@@ -69,7 +72,7 @@ public sealed interface Rule {
       Duration timespan,
       Map<String, Double> limits,
       List<String> fields,
-      double fraction,
+      @Nullable Double fraction,
       boolean generates)
       implements Rule {}
 

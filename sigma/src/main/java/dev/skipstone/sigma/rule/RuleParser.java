@@ -70,7 +70,16 @@ public final class RuleParser {
 
   static Header anonymous(SourceLine place) {
     return new Header(
-        place.file().replaceFirst(".*[/\\\\]", ""), null, null, null, null, List.of(), place);
+        place.file().replaceFirst(".*[/\\\\]", ""),
+        null,
+        null,
+        null,
+        null,
+        List.of(),
+        null,
+        List.of(),
+        List.of(),
+        place);
   }
 
   /** The category, product and service, in lower case. */
@@ -97,7 +106,20 @@ public final class RuleParser {
         document.find("level").map(level -> level.text().toLowerCase(Locale.ROOT)).orElse(null),
         document.find("author").map(authors -> String.join(", ", authors.texts())).orElse(null),
         document.texts("tags"),
+        remarks(document, "description").stream()
+            .reduce((first, next) -> first + "\n" + next)
+            .orElse(null),
+        remarks(document, "falsepositives"),
+        remarks(document, "references"),
         document.place());
+  }
+
+  /** These only explain a match, so one of another shape is no reason to refuse the rule. */
+  private static List<String> remarks(Yaml document, String key) {
+    return document.items(key).stream()
+        .map(item -> item.prose().strip())
+        .filter(text -> !text.isEmpty())
+        .toList();
   }
 
   private static Rule correlation(Header header, Yaml document) {
@@ -141,8 +163,8 @@ public final class RuleParser {
         limits,
         type.takesField() ? fields(body.get("condition").get("field"), type) : List.of(),
         type == CorrelationType.VALUE_PERCENTILE
-            ? fraction(body.get("condition").get("percentile"))
-            : 0.5,
+            ? body.get("condition").find("percentile").map(RuleParser::fraction).orElse(null)
+            : Double.valueOf(0.5),
         body.find("generate").or(() -> document.find("generate")).map(Yaml::truth).orElse(false));
   }
 

@@ -132,6 +132,17 @@ public final class Yaml {
     return scalar.getValue();
   }
 
+  /** One value as it is written, or a line such as {@code Note: a} that YAML took for a map. */
+  public String prose() {
+    if (node instanceof MappingNode map
+        && map.getValue().size() == 1
+        && map.getValue().get(0).getKeyNode() instanceof ScalarNode key
+        && map.getValue().get(0).getValueNode() instanceof ScalarNode value) {
+      return key.getValue() + ": " + value.getValue();
+    }
+    return node instanceof ScalarNode scalar && !isNull() ? scalar.getValue() : "";
+  }
+
   public boolean truth() {
     return switch (text().toLowerCase(Locale.ROOT)) {
       case "true", "yes" -> true;

@@ -2,6 +2,7 @@
 # A field is left out where OCSF holds something else, such as Sysmon's access masks in hexadecimal.
 time: [time, time_dt]
 time_unit: ms
+signature: {class_uid|exists: true}
 
 fields:
   Computer: [device.hostname, device.name]
@@ -216,8 +217,17 @@ logsources:
       c-ip: src_endpoint.ip
       # Rules take this field for the whole URL, or for its path.
       c-uri: &uri
-        column: http_request.url.url_string
-        cases: [{value: '/.*', as: $0, column: [http_request.url.url_string, http_request.url.path]}]
+        column: &url
+          - http_request.url.url_string
+          - parts:
+              - {column: http_request.url.scheme, after: '://'}
+              - http_request.url.hostname
+              - http_request.url.path
+              - {before: '?', column: [http_request.url.query_string, http_request.args]}
+        cases: [{value: '/.*', as: $0, column: [$, http_request.url.path]}]
+      c-uri-extension:
+        column: http_request.url.path
+        cases: [{value: '.+', exact: true, as: '*.$0'}, {value: '.*'}]
       cs-uri: *uri
       c-uri-stem: http_request.url.path
       cs-uri-stem: http_request.url.path
@@ -235,7 +245,7 @@ logsources:
     fields:
       <<: *http
       # Rules look for both the path and the parameters in this field.
-      cs-uri-query: http_request.url.url_string
+      cs-uri-query: *url
 
   # Authentication
   - match: {category: authentication}
@@ -292,7 +302,11 @@ logsources:
       requestParameters: api.request.data
       responseElements: api.response.data
       additionalEventData.MFAUsed: {column: is_mfa, values: {'Yes': 'true', 'No': 'false'}}
-      status: null
+      status: status
+      # The first two are JSON text, and unmapped has all else under its dotted name.
+      requestParameters.*: [api.request.data.$, unmapped.requestParameters.$]
+      responseElements.*: [api.response.data.$, unmapped.responseElements.$]
+      '*': [unmapped.$, $]
   - match: {product: azure, service: activitylogs}
     where: {class_uid: 6003, cloud.provider|contains: [Azure, Microsoft]}
     fields:

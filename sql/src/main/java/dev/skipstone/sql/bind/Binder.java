@@ -3,6 +3,7 @@ package dev.skipstone.sql.bind;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.engine.collation.Collations;
 import dev.skipstone.engine.plan.Plan;
+import dev.skipstone.engine.plan.TableTransform;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
@@ -127,6 +128,11 @@ public final class Binder {
     return path == null
         ? tables.named(target.name()).storedTable(String.join(".", target.name()))
         : tables.atPath(path).storedTable(path);
+  }
+
+  /** A table, view or file as a table function's argument names it. */
+  public TableTransform.Input input(String nameOrPath) {
+    return new Tables(Environment.of(this)).input(nameOrPath);
   }
 
   /** A scan of the table with a filter given as SQL text. */

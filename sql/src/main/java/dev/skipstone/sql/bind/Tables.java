@@ -11,10 +11,14 @@ import dev.skipstone.engine.plan.TableTransform;
 import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.Expr.Literal;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.settings.Settings;
+import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.Storage;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.io.type.Field;
+import dev.skipstone.planner.directory.FileListing;
 import dev.skipstone.planner.table.TableFormat;
 import dev.skipstone.planner.table.TableRef;
 import dev.skipstone.sql.parse.Form;
@@ -29,12 +33,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.*;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one table in FROM: a name, a path or a table function, perhaps as of an earlier time. */
 final class Tables {
+  private static final Set<String> LOGS = Set.of("json", "jsonl", "ndjson", "log", "zip");
+
   private static final Map<String, String> READERS =
       Map.of(
           "csv",
@@ -170,6 +178,28 @@ final class Tables {
     return scan(TableRef.of(PARQUET, path));
   }
 
+  /** As {@link #atPath}, but also a log that is no table of rows, or a folder of logs. */
+  private Relation eventsAt(String path) {
+    Supplier<Relation> logs = () -> installed("read_logs", List.of(Literals.text(path)), Map.of());
+    try {
+      Relation rows = atPath(path, true);
+      List<Expr.Column> columns = rows.plan().outputs();
+      boolean isCloudTrail =
+          rows.plan() instanceof Plan.External
+              && columns.size() == 1
+              && columns.get(0).name().equals("Records");
+      return isCloudTrail ? logs.get() : rows;
+    } catch (SkipstoneException noTable) {
+      context.checkCancelled();
+      List<FileInfo> files = FileListing.find(path, Storage.of(context)).files();
+      if (files.isEmpty()
+          || !files.stream().allMatch(file -> LOGS.contains(Extensions.of(file.path()).format()))) {
+        throw noTable;
+      }
+      return logs.get();
+    }
+  }
+
   private Relation scan(TableRef table) {
     return Relation.of(Plan.Scan.of(environment.binder().open(table)));
   }
@@ -272,7 +302,7 @@ final class Tables {
     }
     for (TableTransform transform : Installed.TRANSFORMS) {
       if (transform.names().contains(name)) {
-        return Relation.of(transform.bind(name, input(name, positional), named, context));
+        return Relation.of(transform.bind(name, inputs(name, positional), named, context));
       }
       known.addAll(transform.names());
     }
@@ -286,19 +316,29 @@ final class Tables {
             : suggestion);
   }
 
-  /** The table that a function's argument names: by its name if there is one such, else by path. */
-  private TableTransform.Input input(String function, List<Literal> positional) {
-    if (positional.size() != 1 || !(positional.get(0).value() instanceof Bytes argument)) {
+  private List<TableTransform.Input> inputs(String function, List<Literal> positional) {
+    Object given = positional.size() == 1 ? positional.get(0).value() : null;
+    List<?> tables = given instanceof List<?> several ? several : Collections.singletonList(given);
+    if (tables.isEmpty() || !tables.stream().allMatch(Bytes.class::isInstance)) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "%s takes a table's name or path and then named options, as in %1$s('events', name => value).",
           function);
     }
-    String text = argument.toString();
+    return tables.stream().map(table -> input(String.valueOf(table))).toList();
+  }
+
+  /** The table that a text names: by its name if there is one such, else by path. */
+  TableTransform.Input input(String text) {
     List<String> name = List.of(text.split("\\.", -1));
     boolean isName =
         environment.commonTable(text) != null
             || environment.binder().names().find(name, context) != null;
     return new TableTransform.Input() {
+      @Override
+      public String label() {
+        return isName ? text : Storage.of(context).normalize(text);
+      }
+
       @Override
       public String sql() {
         return isName ? SqlQuotes.readable(name) : SqlQuotes.text(text);
@@ -306,7 +346,7 @@ final class Tables {
 
       @Override
       public Plan rows() {
-        return (isName ? named(name) : atPath(text, true)).toPlan();
+        return (isName ? named(name) : eventsAt(text)).toPlan();
       }
     };
   }

@@ -97,6 +97,9 @@ public final class LogFormat implements FileFormat {
     if (part.isFirst() && line.startsWith(ZeekEvents.START)) {
       return new ZeekEvents(part, utf8, lines);
     }
+    if (part.isFirst() && AuditEvents.canStart(line)) {
+      return new AuditEvents(part, utf8, lines);
+    }
     if (part.isFirst() && FlowEvents.canStart(line)) {
       return new FlowEvents(part, utf8, lines);
     }
@@ -112,7 +115,7 @@ public final class LogFormat implements FileFormat {
         && !line.startsWith("[")
         && !mayBeJson) {
       throw ErrorCode.INVALID_VALUE.error(
-          "Cannot read %s as a log: it starts with '%s', and so is no JSON, Zeek log or VPC flow log. Leave it out with a glob, or use read_csv.",
+          "Cannot read %s as a log: it starts with '%s', and so is no JSON, Zeek log, audit log or VPC flow log. Leave it out with a glob, or use read_csv.",
           part.file().path(), ValueText.abbreviate(line));
     }
     return new JsonEvents(part, utf8, lines);

@@ -12,7 +12,7 @@ import dev.skipstone.planner.commit.Transaction;
 import dev.skipstone.planner.table.Snapshot;
 import dev.skipstone.planner.table.TableFormat;
 import dev.skipstone.planner.table.TableRef;
-import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Starts transactions on Delta tables. */
@@ -30,7 +30,7 @@ public final class DeltaCommitter implements Committer {
   }
 
   @Override
-  public List<String> markers(Snapshot table, Context context) {
+  public Map<String, Long> markers(Snapshot table, Context context) {
     return Markers.of(BaseVersion.of(table).table(), context);
   }
 

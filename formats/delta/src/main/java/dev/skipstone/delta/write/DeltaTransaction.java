@@ -180,16 +180,17 @@ final class DeltaTransaction implements Transaction {
   }
 
   @Override
-  public synchronized void mark(List<String> markers, Predicate<String> clashes) {
-    markers.forEach(marker -> lines.add(Markers.action(marker, true).toLine()));
+  public synchronized void mark(Map<String, Long> markers, Predicate<String> clashes) {
+    markers.forEach((id, version) -> lines.add(Markers.action(id, version).toLine()));
     this.clashes = clashes;
   }
 
   /** For a table that takes the place of its base. */
   synchronized DeltaTransaction withoutMarkers() {
     if (base != null) {
-      Markers.of(base.table(), context)
-          .forEach(marker -> lines.add(Markers.action(marker, false).toLine()));
+      Markers.of(base.table(), context).keySet().stream()
+          .filter(id -> id.startsWith(OWN))
+          .forEach(id -> lines.add(Markers.action(id, 0).toLine()));
     }
     return this;
   }

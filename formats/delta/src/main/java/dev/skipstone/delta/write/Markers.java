@@ -5,46 +5,48 @@ import dev.skipstone.core.runtime.Context;
 import dev.skipstone.delta.DeltaSnapshot;
 import dev.skipstone.delta.LiveActions;
 import dev.skipstone.delta.log.Action;
+import dev.skipstone.planner.commit.Transaction;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps markers as the application ids of {@code txn} actions. Those need no table feature, and
- * every engine carries them into its checkpoints. Version 1 sets a marker, and version 0 voids it.
+ * Keeps markers as {@code txn} actions. Those need no table feature, and every engine carries them
+ * into its checkpoints. Version 0 voids one of our own.
  */
 final class Markers {
-  private static final String PREFIX = "skipstone.";
-
   private static final long NEVER = Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
 
   private Markers() {}
 
-  static Action action(String marker, boolean isSet) {
+  static Action action(String id, long version) {
     Map<String, Object> body = new LinkedHashMap<>();
-    body.put("appId", PREFIX + marker);
-    body.put("version", isSet ? 1 : 0);
+    body.put("appId", id);
+    body.put("version", version);
     // Where delta.setTransactionRetentionDuration is set, this keeps the marker from expiring.
-    body.put("lastUpdated", isSet ? NEVER : System.currentTimeMillis());
+    boolean lasts = id.startsWith(Transaction.OWN) && version > 0;
+    body.put("lastUpdated", lasts ? NEVER : System.currentTimeMillis());
     return new Action("txn", body);
   }
 
-  /** The marker that an action sets, or null. */
+  /** The id of the marker that an action sets, or null. */
   static @Nullable String of(Action action) {
     String id = action.kind().equals("txn") ? Json.text(action.body(), "appId") : null;
-    return id != null && id.startsWith(PREFIX) && Json.number(action.body(), "version", 0) > 0
-        ? id.substring(PREFIX.length())
-        : null;
+    return id == null || (id.startsWith(Transaction.OWN) && versionOf(action) == 0) ? null : id;
   }
 
-  static List<String> of(DeltaSnapshot table, Context context) {
-    List<String> markers = new ArrayList<>();
+  static Map<String, Long> of(DeltaSnapshot table, Context context) {
+    Map<String, Long> markers = new LinkedHashMap<>();
     LiveActions.forEachTransaction(
-        table, context, action -> Stream.ofNullable(of(action)).forEach(markers::add));
+        table,
+        context,
+        action -> Stream.ofNullable(of(action)).forEach(id -> markers.put(id, versionOf(action))));
     return markers;
+  }
+
+  private static long versionOf(Action action) {
+    return Json.number(action.body(), "version", 0);
   }
 }

@@ -26,6 +26,7 @@ import dev.skipstone.expr.function.Declarations;
 import dev.skipstone.expr.function.Functions;
 import dev.skipstone.expr.function.Property;
 import dev.skipstone.expr.function.Variants;
+import dev.skipstone.expr.function.json.Fingerprint;
 import dev.skipstone.expr.function.json.JsonPath;
 import dev.skipstone.expr.function.json.VariantOrder;
 import dev.skipstone.expr.function.json.VariantSchema;
@@ -168,7 +169,38 @@ public final class VariantFunctions {
           .returns(call -> new DataType.ListOf(entry))
           .values(row -> new VariantWalk(row.data(0), row.start(0)).paths());
     }
+    if (in.declares(
+        "fingerprint",
+        "A digest of any values that is the same in every release. The order of fields does not count, nor do fields that are NULL.",
+        "fingerprint('r1', {'a': 1, 'b': NULL})")) {
+      in.add("ANY, ANY... -> VARCHAR")
+          .seesNulls()
+          .binds(
+              call ->
+                  call.bound(
+                      DataType.Primitive.VARCHAR,
+                      call.all().stream().map(each -> call.cast(each, VARIANT)).toList()))
+          .kernel(VariantFunctions::fingerprinter);
+    }
     casts(in);
+  }
+
+  private static Kernel fingerprinter(Expr.Call call, Context context) {
+    Fingerprint fingerprint = new Fingerprint();
+    return RowKernel.ofBoxed(
+        call,
+        context,
+        true,
+        row -> {
+          for (int i = 0; i < row.count(); i++) {
+            if (row.isNull(i)) {
+              fingerprint.addNull();
+            } else {
+              fingerprint.add(row.data(i), row.start(i));
+            }
+          }
+          return fingerprint.finish();
+        });
   }
 
   private static void texts(ArgumentRow row, ListBuilder out) {

@@ -1,5 +1,5 @@
 /** The hunt command. */
 @NullMarked
-package dev.skipstone.sigma.hunt;
+package dev.skipstone.hunt;
 
 import org.jspecify.annotations.NullMarked;

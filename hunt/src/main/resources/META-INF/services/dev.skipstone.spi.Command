@@ -1,0 +1,1 @@
+dev.skipstone.hunt.Hunt

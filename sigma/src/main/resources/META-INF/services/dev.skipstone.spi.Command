@@ -1,1 +1,0 @@
-dev.skipstone.sigma.hunt.Hunt
