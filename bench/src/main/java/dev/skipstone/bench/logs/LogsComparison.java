@@ -29,7 +29,7 @@ public final class LogsComparison {
   private static final Pattern PATH = Pattern.compile("\\{(#?)([\\w.]+)}");
 
   /** Its fastest way that we found. It neither finds the events' times nor sorts by them. */
-  private static final String DUCKDB_LANDING =
+  static final String DUCKDB_LANDING =
       """
       SET preserve_insertion_order = false;
       COPY (SELECT unnest(json_extract(json, '$.Records[*]'))::%s AS event FROM read_json_objects('%s/*.gz'))
@@ -173,7 +173,7 @@ public final class LogsComparison {
     return times;
   }
 
-  private static long megabytes(Path path) throws IOException {
+  static long megabytes(Path path) throws IOException {
     try (Stream<Path> all = Files.walk(path)) {
       return all.mapToLong(file -> file.toFile().length()).sum() / 1_000_000;
     }

@@ -30,18 +30,8 @@ public final class SigmaComparison {
     }
     String rules = arguments[0];
     long rows = Long.parseLong(arguments[1]);
-    Path file =
-        Files.createDirectories(Path.of("target/sigma"))
-            .resolve("events-" + rows + ".parquet")
-            .toAbsolutePath();
     try (Skipstone db = Skipstone.open()) {
-      if (!Files.exists(file)) {
-        // The rules' SQL, which the events are made from, needs a table with their columns.
-        ProcessEvents.write(db, file.toString(), 1, List.of(""));
-        Collection<String> conditions = conditions(db, file, rules).values();
-        Files.delete(file);
-        ProcessEvents.write(db, file.toString(), rows, conditions);
-      }
+      Path file = launches(db, rules, rows);
       Map<String, RuleMatches> ours = Map.of();
       for (String run : List.of("first run", "second run", "third run")) {
         long start = System.nanoTime();
@@ -63,6 +53,22 @@ public final class SigmaComparison {
         }
       }
     }
+  }
+
+  /** A Parquet file of {@link ProcessEvents}, which is made once. */
+  static Path launches(Skipstone db, String rules, long rows) throws IOException {
+    Path file =
+        Files.createDirectories(Path.of("target/sigma"))
+            .resolve("events-" + rows + ".parquet")
+            .toAbsolutePath();
+    if (!Files.exists(file)) {
+      // The rules' SQL, which the events are made from, needs a table with their columns.
+      ProcessEvents.write(db, file.toString(), 1, List.of(""));
+      Collection<String> conditions = conditions(db, file, rules).values();
+      Files.delete(file);
+      ProcessEvents.write(db, file.toString(), rows, conditions);
+    }
+    return file;
   }
 
   private static Map<String, String> conditions(Skipstone db, Path file, String rules) {

@@ -31,8 +31,8 @@ import java.util.stream.LongStream;
  * One page that holds all it needs. Its policy lets the browser load nothing, and run one script.
  */
 public final class Report {
-  private static final int MOST_CAUSES = 25;
-  private static final int MOST_HOSTS = 25;
+  private static final int MOST_CAUSES = 12;
+  private static final int MOST_HOSTS = 12;
 
   private final Scope scope;
   private final Findings findings = new Findings();
