@@ -140,7 +140,7 @@ final class TextsColumn implements ParquetColumn {
     // A value at the path's end gives the same texts however it was reached.
     if (path.isEmpty()
         && found.stream()
-            .anyMatch(known -> "".equals(known.path) && known.group.node() == group.node())) {
+            .anyMatch(known -> "".equals(known.path) && known.group.way().equals(group.way()))) {
       return;
     }
     if (hasTyped(group, rowGroup)

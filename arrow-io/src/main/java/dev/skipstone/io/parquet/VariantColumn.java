@@ -85,7 +85,7 @@ final class VariantColumn implements ParquetColumn {
 
   /** Whether the untyped values of a zone add nothing to the view. */
   private boolean addsNothing(Bounds untyped, int zone) {
-    return view.mode() == Mode.VALUE && view.path().steps().isEmpty()
+    return (view.mode() == Mode.VALUE && view.path().steps().isEmpty())
         ? untyped.nullCounts()[zone] == Bounds.ALL_NULL
         : hasOnlyNulls(untyped, zone);
   }

@@ -11,9 +11,9 @@ import dev.skipstone.sigma.rule.Condition;
 import dev.skipstone.sigma.rule.Rule;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -44,7 +44,7 @@ final class Coverage {
   static Coverage byEvents(
       Function<Rule.Detection, Compiled> compiled,
       List<Rule> rules,
-      Map<Rule, List<Route>> asked,
+      IdentityHashMap<Rule, List<Route>> asked,
       EventTable events,
       Context context) {
     // A first round hears only yes, and so asks every question.

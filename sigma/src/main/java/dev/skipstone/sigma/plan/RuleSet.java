@@ -152,7 +152,7 @@ public final class RuleSet {
 
   /** Of each document in order: going by the events, which reads the table, or by its columns. */
   public List<Fate> fates(boolean byEvents) {
-    Map<Rule, List<Route>> asked = new IdentityHashMap<>();
+    IdentityHashMap<Rule, List<Route>> asked = new IdentityHashMap<>();
     withStatus(Status.RUNS).forEach(entry -> asked.put(entry.rule, entry.routes));
     Coverage coverage =
         byEvents
@@ -176,7 +176,7 @@ public final class RuleSet {
    * looked at, only if a column needs it.
    */
   public Plan listing(String table) {
-    Map<Entry, Fate> fates = new IdentityHashMap<>();
+    IdentityHashMap<Entry, Fate> fates = new IdentityHashMap<>();
     Map<Column, Function<Entry, @Nullable Object>> columns = new LinkedHashMap<>();
     for (var field : Matches.HEADER) {
       int position = columns.size();

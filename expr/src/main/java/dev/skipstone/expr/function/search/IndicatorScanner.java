@@ -23,7 +23,7 @@ public final class IndicatorScanner implements Sought {
   private static final int LONGEST_IPV6 = 45;
   private static final int LONGEST_DOMAIN = 253;
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x80 * ONES;
+  private static final long HIGH_BITS = ONES << 7;
 
   private final IndicatorSet set;
   private final CaseFold fold = new CaseFold();
@@ -74,9 +74,9 @@ public final class IndicatorScanner implements Sought {
       long firstMarks = zeros(first ^ '.' * ONES) | zeros(first ^ colons);
       long secondMarks = zeros(second ^ '.' * ONES) | zeros(second ^ colons);
       int left = to - at;
-      marks |= left >= Long.BYTES ? firstMarks : firstMarks & ~(-1L << Byte.SIZE * left);
+      marks |= left >= Long.BYTES ? firstMarks : firstMarks & ~(-1L << (Byte.SIZE * left));
       marks |=
-          left > Long.BYTES ? secondMarks & (-1L >>> Byte.SIZE * Math.max(0, STRETCH - left)) : 0;
+          left > Long.BYTES ? secondMarks & (-1L >>> (Byte.SIZE * Math.max(0, STRETCH - left))) : 0;
       marks |= left >= STRETCH && (hexadecimal(first) & hexadecimal(second)) == HIGH_BITS ? 1 : 0;
     }
     return marks != 0;
