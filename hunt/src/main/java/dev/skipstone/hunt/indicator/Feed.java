@@ -20,7 +20,9 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * The indicators of some files.
  *
  * @param indicators refanged, each once
- * @param problems the lines that were not understood
+ * @param problems what is not looked for, by line
  */
 public record Feed(List<Bytes> indicators, List<Problem> problems) implements Cacheable {
   private static final int MOST_CHARACTERS =
@@ -49,8 +51,8 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
   /** Takes what a file says on each line. */
   static final class Builder {
     private final String file;
-    private final Set<Bytes> indicators = new LinkedHashSet<>();
-    private final SortedMap<Long, String> problems = new TreeMap<>();
+    private final Map<String, Bytes> indicators = new LinkedHashMap<>();
+    private final SortedMap<Long, Set<String>> problems = new TreeMap<>();
 
     private Builder(String file) {
       this.file = file;
@@ -62,22 +64,24 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
 
     void add(@Nullable Indicator indicator, String text, long line) {
       if (indicator != null) {
-        indicators.add(Bytes.of(indicator.value()));
+        indicators.putIfAbsent(Indicator.fold(indicator.value()), Bytes.of(indicator.value()));
       } else {
-        refuse(
-            line,
-            "'"
-                + ValueText.abbreviate(text)
-                + "' is no address, network, domain, URL, mail address or hash.");
+        refuse(line, text, "is no address, network, domain, URL, mail address or hash");
       }
     }
 
+    boolean has(String text) {
+      Indicator indicator = Indicator.parse(text);
+      return indicator != null && indicators.containsKey(Indicator.fold(indicator.value()));
+    }
+
     void refuse(long line, String reason) {
-      problems.merge(
-          line,
-          reason,
-          (first, next) ->
-              first.length() > 1000 || first.contains(next) ? first : first + " " + next);
+      problems.computeIfAbsent(line, key -> new LinkedHashSet<>()).add(reason);
+    }
+
+    /** The reason goes on from the text, as in "is revoked". */
+    void refuse(long line, String text, String reason) {
+      refuse(line, "'" + ValueText.abbreviate(text) + "' " + reason + ".");
     }
 
     SkipstoneException failure(long line, String reason) {
@@ -89,14 +93,14 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
     private Feed build() {
       List<Problem> lines =
           problems.entrySet().stream()
-              .map(each -> new Problem(file + ":" + each.getKey(), each.getValue()))
+              .flatMap(each -> each.getValue().stream().map(reason -> new Problem(file + ":" + each.getKey(), reason)))
               .toList();
       if (indicators.isEmpty()) {
         throw ErrorCode.INVALID_VALUE.error(
             "There is no indicator in %s. Give a list with one to a line, CSV, STIX 2.1 or MISP JSON.%s",
             file, lines.isEmpty() ? "" : " " + lines.get(0));
       }
-      return new Feed(List.copyOf(indicators), lines);
+      return new Feed(List.copyOf(indicators.values()), lines);
     }
   }
 
@@ -118,11 +122,17 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
                         Feed.class,
                         () -> read(file, context)))
             .toList();
-    return feeds.size() == 1
-        ? feeds.get(0)
-        : new Feed(
-            feeds.stream().flatMap(feed -> feed.indicators.stream()).distinct().toList(),
-            feeds.stream().flatMap(feed -> feed.problems.stream()).toList());
+    return feeds.size() == 1 ? feeds.get(0) : union(feeds);
+  }
+
+  private static Feed union(List<Feed> feeds) {
+    Map<String, Bytes> indicators = new LinkedHashMap<>();
+    for (Feed feed : feeds) {
+      feed.indicators.forEach(value -> indicators.putIfAbsent(Indicator.fold(value.toString()), value));
+    }
+    return new Feed(
+        List.copyOf(indicators.values()),
+        feeds.stream().flatMap(feed -> feed.problems.stream()).toList());
   }
 
   private static Feed read(FileInfo file, Context context) {
@@ -140,7 +150,7 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
     } catch (CharacterCodingException e) {
       throw ErrorCode.INVALID_VALUE
           .error(
-              "Cannot read the indicators in %s: it is not text in UTF-8. Save it as that.",
+              "Cannot read the indicators in %s: it is not text in UTF-8. Save it as that, or unpack it if it is an archive.",
               file.path())
           .causedBy(e);
     } catch (IOException e) {

@@ -58,7 +58,7 @@ public final class IndicatorScan implements TableTransform {
               + String.join(
                   " ", problems.subList(0, Math.min(MOST_PROBLEMS_SHOWN, problems.size())))
               + (problems.size() > MOST_PROBLEMS_SHOWN
-                  ? " skipstone hunt lists all " + problems.size() + " lines."
+                  ? " skipstone hunt lists all " + problems.size() + "."
                   : ""));
     }
   }

@@ -13,17 +13,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** STIX 2.1 and MISP's JSON, in any of their wrappings, or an array of strings. */
+/** STIX 2.1 and MISP's JSON, in any of their wrappings, Spamhaus's lines, or an array of strings. */
 final class JsonFeed {
   private static final String STRING = "'(?:[^'\\\\]|\\\\.)*+'";
 
-  /** A comparison in a STIX pattern that says what an object is: its path, and its strings. */
+  private static final Pattern STRINGS = Pattern.compile(STRING);
+
+  /** A comparison in a STIX pattern, with strings if it says what an object is; or a string. */
   private static final Pattern COMPARISON =
       Pattern.compile(
-          "([\\w-]++:(?:[\\w.*\\[\\]-]|%1$s)++)\\s*+(?:=|IN|ISSUBSET)\\s*+(%1$s|\\((?:[\\s,]|%1$s)++\\))|%1$s"
+          "(?<![\\w-])(?<path>[\\w-]++:(?:[\\w.*-]|\\[[\\d*]++]|%1$s)++)(?:\\s*+(?:=|IN|ISSUBSET)\\s*+(?<strings>%1$s|\\((?:[\\s,]|%1$s)++\\)))?|%1$s"
               .formatted(STRING));
 
   private static final Pattern WANTED_PATH =
@@ -60,23 +63,29 @@ final class JsonFeed {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (!reader.hasIndicators) {
-      reader.observed.forEach(each -> feed.add(each.value, each.line));
+    for (Observed each : reader.observed) {
+      if (!reader.hasIndicators) {
+        feed.add(each.value, each.line);
+      } else if (!feed.has(each.value)) {
+        feed.refuse(each.line, each.value, "is in the bundle, but in no indicator's pattern");
+      }
     }
   }
 
   /** Reads a value, and gives its plain members if it is an object. */
   private Map<String, String> value(JsonParser parser, boolean isOutermost) throws IOException {
     Map<String, String> members = new HashMap<>();
-    Map<String, Long> lines = new HashMap<>();
     if (parser.currentToken() == JsonToken.START_ARRAY) {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        if (isOutermost && parser.currentToken() == JsonToken.VALUE_STRING) {
+        if (isOutermost && parser.currentToken().isScalarValue()) {
           feed.add(parser.getText(), lineOf(parser));
         }
         value(parser, false);
       }
     } else if (parser.currentToken() == JsonToken.START_OBJECT) {
+      Map<String, Long> lines = new HashMap<>();
+      List<Observed> hashes = new ArrayList<>();
+      long start = lineOf(parser);
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         long line = lineOf(parser);
         lines.put(name, line);
@@ -85,11 +94,13 @@ final class JsonFeed {
         } else {
           Collection<String> inner = value(parser, false).values();
           if (name.equals("hashes")) {
-            inner.forEach(hash -> observed.add(new Observed(hash, line)));
+            inner.forEach(hash -> hashes.add(new Observed(hash, line)));
           }
         }
       }
-      object(members, lines.getOrDefault("pattern", lines.getOrDefault("value", 0L)));
+      // The hash in a reference is that of a report.
+      observed.addAll(members.containsKey("source_name") ? List.of() : hashes);
+      object(members, lines.getOrDefault("pattern", lines.getOrDefault("value", start)));
     }
     return members;
   }
@@ -101,14 +112,16 @@ final class JsonFeed {
   private void object(Map<String, String> members, long line) {
     String type = members.getOrDefault("type", "");
     String value = members.get("value");
-    String pattern = members.get("pattern");
-    if (type.equals("indicator") && pattern != null) {
+    String pattern = members.getOrDefault("pattern", "");
+    if (type.equals("indicator")) {
       hasIndicators = true;
       if ("true".equals(members.get("revoked"))) {
-        feed.refuse(line, "The indicator is revoked.");
-      } else {
-        pattern(members.getOrDefault("pattern_type", "stix").equals("stix") ? pattern : "", line);
+        feed.refuse(line, pattern, "is revoked");
+      } else if (!members.getOrDefault("pattern_type", "stix").equals("stix") || !compare(pattern, line)) {
+        feed.refuse(line, pattern, "is no STIX pattern that names an address, network, domain, URL, mail address or hash");
       }
+    } else if (members.containsKey("cidr")) {
+      feed.add(members.get("cidr"), line);
     } else if (value != null
         && (members.containsKey("to_ids") || members.containsKey("category"))) {
       attribute(type, value, members, line);
@@ -119,26 +132,28 @@ final class JsonFeed {
     }
   }
 
-  private void pattern(String pattern, long line) {
-    List<String> values =
-        COMPARISON
-            .matcher(pattern)
-            .results()
-            .filter(each -> each.group(1) != null && WANTED_PATH.matcher(each.group(1)).matches())
-            .flatMap(each -> Pattern.compile(STRING).matcher(each.group(2)).results())
-            .map(
-                string ->
-                    string
-                        .group()
-                        .substring(1, string.group().length() - 1)
-                        .replaceAll("\\\\(.)", "$1"))
-            .toList();
-    values.forEach(value -> feed.add(value, line));
-    if (values.isEmpty()) {
-      feed.refuse(
-          line,
-          "The pattern is not one of STIX that names an address, network, domain, URL, mail address or hash.");
+  /** Takes the values that a pattern compares with, and returns whether there are any. */
+  private boolean compare(String pattern, long line) {
+    List<String> values = new ArrayList<>();
+    List<String> others = new ArrayList<>();
+    for (Matcher each = COMPARISON.matcher(pattern); each.find(); ) {
+      String path = each.group("path");
+      if (path != null && each.group("strings") != null && WANTED_PATH.matcher(path).matches()) {
+        STRINGS.matcher(each.group("strings")).results().forEach(string -> values.add(unquote(string.group())));
+      } else if (path != null && !path.endsWith(".type")) {
+        others.add(path);
+      }
     }
+    values.forEach(value -> feed.add(value, line));
+    // Leaving out a side of AND finds more, but leaving out a side of OR finds less.
+    if (!values.isEmpty() && STRINGS.matcher(pattern).replaceAll("").contains("OR")) {
+      others.forEach(path -> feed.refuse(line, path, "is tested in a way that cannot be looked for"));
+    }
+    return !values.isEmpty();
+  }
+
+  private static String unquote(String string) {
+    return string.substring(1, string.length() - 1).replaceAll("\\\\(.)", "$1");
   }
 
   /** A type such as {@code filename|sha256} has a value in as many parts. */
@@ -150,18 +165,12 @@ final class JsonFeed {
             .filter(i -> MISP_TYPE.matcher(types[i]).matches())
             .toArray();
     boolean isContext = Set.of("false", "0").contains(members.getOrDefault("to_ids", ""));
-    if (wanted.length > 0 && (isContext || "true".equals(members.get("deleted")))) {
-      feed.refuse(
-          line,
-          "'"
-              + ValueText.abbreviate(value)
-              + "' is deleted, or not marked for detection by to_ids.");
+    if (wanted.length > 0 && (isContext || Set.of("true", "1").contains(members.getOrDefault("deleted", "")))) {
+      feed.refuse(line, value, "is deleted, or not marked for detection by to_ids");
     } else if (wanted.length > 0) {
       IntStream.of(wanted).forEach(i -> feed.add(parts[i], line));
     } else if (!isContext) {
-      feed.refuse(
-          line,
-          "An attribute of the type " + ValueText.abbreviate(type) + " cannot be looked for.");
+      feed.refuse(line, value, "is of the type " + ValueText.abbreviate(type) + ", which cannot be looked for");
     }
   }
 }

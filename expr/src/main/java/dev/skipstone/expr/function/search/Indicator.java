@@ -25,11 +25,20 @@ public record Indicator(String value, Kind kind, String host, String rest) {
   private static final Pattern HEX = Pattern.compile("\\p{XDigit}+");
   private static final Pattern DOMAIN =
       Pattern.compile("(?:[\\p{L}\\p{Nd}_-]{1,63}+\\.){1,126}+\\p{L}[\\p{L}\\p{Nd}-]{0,62}+(?<!-)");
-  private static final Pattern NETWORK = Pattern.compile("[\\p{XDigit}:.]+/\\d{1,3}");
-  private static final Pattern MAIL = Pattern.compile("(?i)(?:mailto:)?([\\w.%+'-]+)@([^@/]+)");
+  private static final Pattern IPV6 = Pattern.compile("\\p{XDigit}{0,4}+:\\p{XDigit}{0,4}+:.*");
+  private static final Pattern NETWORK =
+      Pattern.compile("([\\p{XDigit}:.]++)/(?:(\\d{1,3})|(\\d++\\.[\\d.]++))");
+  private static final Pattern MAIL =
+      Pattern.compile("(?i)(?:mailto:)?(?![.'])([\\p{L}\\p{Nd}_.%+'-]++)@([^@/]+)");
   private static final Pattern URL =
       Pattern.compile(
-          "(?<scheme>[a-zA-Z][\\w+.-]*://)?(?:[^/?#@]*@)?(?<host>\\[[^]]*]|[^:/?#]+)(?<port>:\\d{1,5})?(?<path>[/?][^#]*)?(?:#.*)?");
+          "(?<scheme>[a-zA-Z][\\w+.-]*://)?(?<user>[^/?#@]*@)?(?<host>\\[[^]]*]|[^:/?#]+)(?<port>:\\d{1,5})?(?<path>[/?][^#]*)?(?<fragment>#.*)?");
+
+  private static final Pattern NEEDLESS =
+      Pattern.compile("^(?:\\.(?=/|:\\d))?(?::(?:80|443)(?!\\d))?(:\\d++)?(?:/(?=\\?))?");
+
+  /** Text that is copied from a report brings these along, and nobody sees them. */
+  private static final Pattern UNSEEN = Pattern.compile("\\p{Cf}|^\\p{Z}++|\\p{Z}$");
 
   /** What it is, which decides how it matches. */
   public enum Kind {
@@ -48,9 +57,12 @@ public record Indicator(String value, Kind kind, String host, String rest) {
 
   /** Null if the text, defanged or not, is none of the kinds. */
   public static @Nullable Indicator parse(String text) {
-    String value = text.length() > MOST_CHARACTERS ? "" : Refang.of(text.strip());
-    if (value.isEmpty() || value.chars().anyMatch(Character::isWhitespace)) {
+    String value = text.length() > MOST_CHARACTERS ? "" : Refang.of(visible(text).strip());
+    if (value.isEmpty() || value.chars().anyMatch(c -> c <= ' ' || Character.isSpaceChar(c))) {
       return null;
+    }
+    if (!value.equals(text) && !value.equals(Refang.of(value))) {
+      return null; // It would not be the same indicator when its value is parsed.
     }
     if (isAddress(value)) {
       return new Indicator(value, Kind.IP, fold(value), "");
@@ -58,14 +70,14 @@ public record Indicator(String value, Kind kind, String host, String rest) {
     if (HASH_LENGTHS.contains(value.length()) && HEX.matcher(value).matches()) {
       return new Indicator(value, Kind.HASH, fold(value), "");
     }
-    if (value.indexOf('/') > 0 && NETWORK.matcher(value).matches()) {
-      String address = value.substring(0, value.indexOf('/'));
-      int bits = Integer.parseInt(value.substring(address.length() + 1));
-      if (isAddress(address)) {
-        return bits > (address.contains(":") ? 128 : 32)
-            ? null
-            : new Indicator(value, Kind.NETWORK, address + "/" + bits, "");
-      }
+    Matcher network = NETWORK.matcher(value);
+    if (value.indexOf('/') > 0 && network.matches() && isAddress(network.group(1))) {
+      String address = network.group(1);
+      int bits =
+          network.group(2) == null ? bitsOf(network.group(3)) : Integer.parseInt(network.group(2));
+      return bits < 0 || bits > (address.contains(":") ? 128 : 32)
+          ? null
+          : new Indicator(value, Kind.NETWORK, address + "/" + bits, "");
     }
     Matcher mail = MAIL.matcher(value);
     if (value.indexOf('@') > 0 && mail.matches()) {
@@ -73,6 +85,18 @@ public record Indicator(String value, Kind kind, String host, String rest) {
       return domain == null ? null : new Indicator(value, Kind.EMAIL, domain, fold(mail.group(1)));
     }
     return located(value);
+  }
+
+  private static String visible(String text) {
+    return text.chars().allMatch(c -> c < 128) ? text : UNSEEN.matcher(text).replaceAll("");
+  }
+
+  /** The length of a mask such as 255.255.0.0, or -1. */
+  private static int bitsOf(String mask) {
+    byte[] bytes = mask.getBytes(UTF_8);
+    long number = Network.dottedQuad(bytes, 0, bytes.length);
+    int bits = Long.bitCount(number);
+    return bits > 0 && bits + Long.numberOfTrailingZeros(number) == Integer.SIZE ? bits : -1;
   }
 
   /** A URL, or a host with perhaps a port, which does not count. */
@@ -84,20 +108,25 @@ public record Indicator(String value, Kind kind, String host, String rest) {
     String written = url.group("host").replace("[", "").replace("]", "");
     boolean isAddress = isAddress(written);
     String host = isAddress ? fold(written) : domain(written);
-    if (host == null) {
+    boolean isUrl = url.group("scheme") != null || url.group("path") != null;
+    // An odd mail address must not come to stand for its whole domain.
+    boolean isOnlyHost =
+        url.group("fragment") == null && Objects.toString(url.group("user"), "@").matches("\\*?@");
+    if (host == null || !(isUrl || isOnlyHost)) {
       return null;
     }
     // A URL on an IPv6 address has no one spelling, so it stands for that address.
-    if ((url.group("scheme") == null && url.group("path") == null) || host.contains(":")) {
+    if (!isUrl || host.contains(":")) {
       return new Indicator(value, isAddress ? Kind.IP : Kind.DOMAIN, host, "");
     }
     String rest = Objects.toString(url.group("port"), "") + Objects.toString(url.group("path"), "");
     return new Indicator(
-        value, Kind.URL, host, withoutUsualPort(fold(rest)).replaceFirst("/$", ""));
+        value, Kind.URL, host, plainRest(fold(rest)).replaceFirst("/\\*?$", ""));
   }
 
-  static String withoutUsualPort(String afterHost) {
-    return afterHost.startsWith(":") ? afterHost.replaceFirst("^:(80|443)(?!\\d)", "") : afterHost;
+  /** What follows a URL's host, without the root's dot, a usual port, or a slash before a query. */
+  static String plainRest(String afterHost) {
+    return NEEDLESS.matcher(afterHost).replaceFirst("$1");
   }
 
   private static @Nullable String domain(String text) {
@@ -110,11 +139,12 @@ public record Indicator(String value, Kind kind, String host, String rest) {
   private static boolean isAddress(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return Network.dottedQuad(bytes, 0, bytes.length) >= 0
-        || (text.indexOf(':') != text.lastIndexOf(':')
+        || (text.indexOf(':') >= 0 && IPV6.matcher(text).matches()
             && Network.address(bytes, 0, bytes.length) != null);
   }
 
-  static String fold(String text) {
+  /** The same for texts that differ only in case. */
+  public static String fold(String text) {
     CaseFold fold = new CaseFold();
     byte[] bytes = text.getBytes(UTF_8);
     int length = fold.fold(bytes, 0, bytes.length);

@@ -8,6 +8,7 @@ import dev.skipstone.expr.function.search.Indicator.Kind;
 import dev.skipstone.expr.function.text.CaseFold;
 import dev.skipstone.expr.function.text.Network;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +131,7 @@ public final class IndicatorScanner implements Sought {
     }
     int to = Words.end(text, at, end);
     int length = fold.fold(text, from, Math.min(to, from + LONGEST_DOMAIN));
-    Map<String, Indicator> hashes = set.withHost(fold.bytes(), 0, length);
+    Map<String, List<Indicator>> hashes = set.withHost(fold.bytes(), 0, length);
     note(hashes == null ? null : hashes.get(""));
     return to;
   }
@@ -150,6 +151,7 @@ public final class IndicatorScanner implements Sought {
     while (to > from && (text[to - 1] == '-' || text[to - 1] == '_' || text[to - 1] == '.')) {
       to--;
     }
+    int first = from;
     while (from < to && (text[from] == '-' || text[from] == '_' || text[from] == '.')) {
       from++;
     }
@@ -158,6 +160,10 @@ public final class IndicatorScanner implements Sought {
     }
     if (from < to && set.hasNames) {
       findNames(from, to);
+      // A sign before a name may be a part of it, as in _dmarc.evil.example.
+      if (first < from && text[from - 1] != '.') {
+        findNames(first, to);
+      }
     }
     return Math.max(dot, past - 1);
   }
@@ -183,7 +189,7 @@ public final class IndicatorScanner implements Sought {
     int length = fold.fold(text, from, to);
     byte[] name = fold.bytes();
     for (int at = length - 1, labels = 0; at >= Math.max(0, length - 4 * LONGEST_DOMAIN); at--) {
-      Map<String, Indicator> known =
+      Map<String, List<Indicator>> known =
           (at == 0 || name[at - 1] == '.') && ++labels > 1 ? set.withHost(name, at, length) : null;
       if (known != null) {
         note(known.get(""));
@@ -195,7 +201,7 @@ public final class IndicatorScanner implements Sought {
     }
   }
 
-  private void findMail(Map<String, Indicator> known, int domain) {
+  private void findMail(Map<String, List<Indicator>> known, int domain) {
     if (domain == start || text[domain - 1] != '@') {
       return;
     }
@@ -208,10 +214,10 @@ public final class IndicatorScanner implements Sought {
   }
 
   /** A URL also covers those that go on from it with a slash, a query or another parameter. */
-  private void findUrls(Map<String, Indicator> known, int host, int hostEnd) {
+  private void findUrls(Map<String, List<Indicator>> known, int host, int hostEnd) {
     int to = Math.min(end, hostEnd + 4 * set.longestRest + STRETCH);
     String rest =
-        Indicator.withoutUsualPort(Indicator.fold(new String(text, hostEnd, to - hostEnd, UTF_8)));
+        Indicator.plainRest(Indicator.fold(new String(text, hostEnd, to - hostEnd, UTF_8)));
     boolean hasScheme = host - start >= 2 && text[host - 1] == '/' && text[host - 2] == '/';
     for (int at = hasScheme || rest.startsWith("/") ? 0 : 1;
         at <= Math.min(rest.length(), set.longestRest);
@@ -226,7 +232,7 @@ public final class IndicatorScanner implements Sought {
   private static boolean endsUrl(String rest, int at) {
     int next = at < rest.length() && ".:".indexOf(rest.charAt(at)) >= 0 ? at + 1 : at;
     return next == rest.length()
-        || !(Character.isLetterOrDigit(rest.charAt(next))
+        || !(Character.isLetterOrDigit(rest.codePointAt(next))
             || "-_~%+=".indexOf(rest.charAt(next)) >= 0);
   }
 
@@ -258,17 +264,37 @@ public final class IndicatorScanner implements Sought {
     while (to > from + 2 && (text[to - 1] == '.' || (text[to - 1] == ':' && text[to - 2] != ':'))) {
       to--;
     }
-    byte[] address =
-        to - from > LONGEST_IPV6 || isWordAt(to) ? null : Network.address(text, from, to);
+    byte[] address = ipv6(from, to);
+    if (address == null) {
+      // A port or a word may follow, as in 2001:db8::1.443.
+      do {
+        to--;
+      } while (to > from && text[to] != '.' && text[to] != ':');
+      address = ipv6(from, to);
+    }
     for (int length = -1;
         address != null && (length = set.ipv6Lengths.nextSetBit(length + 1)) >= 0; ) {
       note(address.length > Integer.BYTES ? set.network(address, length) : null);
     }
   }
 
-  private void note(@Nullable Indicator indicator) {
-    if (indicator != null) {
-      found.add(indicator);
+  private byte @Nullable [] ipv6(int from, int to) {
+    if (to - from < 2 || to - from > LONGEST_IPV6 || isWordAt(to)) {
+      return null;
+    }
+    // The parser would take a group with more zeros before it, which an index has as another word.
+    for (int at = from, digits = 0; at < to; at++) {
+      digits = text[at] == ':' || text[at] == '.' ? 0 : digits + 1;
+      if (digits > 4) {
+        return null;
+      }
+    }
+    return Network.address(text, from, to);
+  }
+
+  private void note(@Nullable List<Indicator> indicators) {
+    if (indicators != null) {
+      found.addAll(indicators);
     }
   }
 

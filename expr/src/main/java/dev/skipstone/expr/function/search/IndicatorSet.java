@@ -14,7 +14,9 @@ import dev.skipstone.expr.function.text.Network;
 import dev.skipstone.io.ErrorCode;
 import java.net.IDN;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -37,11 +39,11 @@ public final class IndicatorSet {
   /** Later groups of an IPv6 address may be spelled as an IPv4 address. */
   private static final int HEXADECIMAL_GROUPS = 6;
 
-  /** By host, and then by the kind's mark and the rest. */
-  private final Map<String, Map<String, Indicator>> named = new HashMap<>();
+  /** By host, and then by the kind's mark and the rest. Several may match alike. */
+  private final Map<String, Map<String, List<Indicator>>> named = new HashMap<>();
 
   /** By first address, and then the length of the prefix in one more byte. */
-  private final Map<Bytes, Indicator> networks = new HashMap<>();
+  private final Map<Bytes, List<Indicator>> networks = new HashMap<>();
 
   private final long[] filter;
   private final Set<Bytes> terms = new LinkedHashSet<>();
@@ -59,11 +61,12 @@ public final class IndicatorSet {
   private IndicatorSet(List<?> texts) {
     filter =
         new long[Integer.highestOneBit(Math.max(64, texts.size())) * 2 / Long.SIZE * BITS_PER_KEY];
+    Set<String> seen = new HashSet<>();
     for (Object text : texts) {
       Indicator indicator = text == null ? null : Indicator.parse(text.toString());
-      if (indicator != null) {
+      if (indicator != null && seen.add(Indicator.fold(indicator.value()))) {
         add(indicator);
-      } else if (text != null) {
+      } else if (indicator == null && text != null) {
         throw ErrorCode.INVALID_ARGUMENT.error(
             "'%s' is no address, network, domain, URL, mail address or hash. Remove it, or look for it with search.",
             ValueText.abbreviate(text.toString()));
@@ -97,10 +100,10 @@ public final class IndicatorSet {
     for (String spelling : spellings(host)) {
       Bytes bytes = Bytes.of(spelling);
       admit(hash(bytes.array(), 0, bytes.length()));
-      terms.add(bytes);
+      terms.add(indicator.kind() == Kind.EMAIL ? Bytes.of(indicator.rest() + "@" + spelling) : bytes);
       named
           .computeIfAbsent(spelling, key -> new HashMap<>(2))
-          .putIfAbsent(keyOf(indicator.kind(), indicator.rest()), indicator);
+          .computeIfAbsent(keyOf(indicator.kind(), indicator.rest()), key -> new ArrayList<>(1)).add(indicator);
     }
   }
 
@@ -125,7 +128,16 @@ public final class IndicatorSet {
             ? requireNonNull(Network.address(text, 0, text.length))
             : block.firstAddress();
     int length = block == null ? Integer.SIZE : block.prefixLength();
-    networks.putIfAbsent(keyOf(first, length), indicator);
+    addNetwork(indicator, first, length);
+    if (first.length == Integer.BYTES && indicator.host().contains(":")) {
+      // It was written as IPv6, so it may be logged with no dots.
+      byte[] mapped = ByteBuffer.allocate(16).putLong(0).putInt(0xFFFF).put(first).array();
+      addNetwork(indicator, mapped, 96 + length);
+    }
+  }
+
+  private void addNetwork(Indicator indicator, byte[] first, int length) {
+    networks.computeIfAbsent(keyOf(first, length), key -> new ArrayList<>(1)).add(indicator);
     ByteBuffer address = ByteBuffer.wrap(first);
     String term = "";
     if (first.length == Integer.BYTES) {
@@ -160,19 +172,19 @@ public final class IndicatorSet {
   }
 
   /** Those with a host, by {@link #keyOf}; null if there are none. */
-  @Nullable Map<String, Indicator> withHost(byte[] folded, int start, int end) {
+  @Nullable Map<String, List<Indicator>> withHost(byte[] folded, int start, int end) {
     return admits(hash(folded, start, end))
         ? named.get(new String(folded, start, end - start, UTF_8))
         : null;
   }
 
-  @Nullable Indicator network(long ipv4, int length) {
+  @Nullable List<Indicator> network(long ipv4, int length) {
     return admits(hash(ipv4, length))
         ? network(ByteBuffer.allocate(Integer.BYTES).putInt((int) ipv4).array(), length)
         : null;
   }
 
-  @Nullable Indicator network(byte[] address, int length) {
+  @Nullable List<Indicator> network(byte[] address, int length) {
     return networks.get(keyOf(address, length));
   }
 

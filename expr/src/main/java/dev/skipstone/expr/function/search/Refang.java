@@ -10,11 +10,17 @@ public final class Refang {
   private static final Pattern SCHEME =
       Pattern.compile("(?i)\\b(?:(h(?:xx|\\*\\*|\\[tt]|\\[xx])p)|fxp)(s|\\[s])?(?=://)");
 
+  private static final int MOST_BRACKETS = 2;
+
   private Refang() {}
 
   public static String of(String text) {
     boolean isMarked = text.chars().anyMatch(c -> c == '[' || c == '(' || c == '{' || c == '\\');
-    String plain = isMarked ? BRACKETED.matcher(text).replaceAll(Refang::mark) : text;
+    String plain = text;
+    // What was defanged twice has brackets within brackets.
+    for (int depth = 0; isMarked && depth < MOST_BRACKETS; depth++) {
+      plain = BRACKETED.matcher(plain).replaceAll(Refang::mark);
+    }
     return !plain.contains("://")
         ? plain
         : SCHEME

@@ -47,7 +47,9 @@ public final class Words {
   static boolean isLetterOrDigit(byte[] text, int at) {
     return text[at] >= 0
         ? ASCII[text[at]]
-        : Character.isLetterOrDigit(new String(text, at, width(text[at]), UTF_8).codePointAt(0));
+        // In capitals, so that folding moves no word's end: the mark U+0345 folds to a letter.
+        : Character.isLetterOrDigit(
+            Character.toUpperCase(new String(text, at, width(text[at]), UTF_8).codePointAt(0)));
   }
 
   static int width(byte first) {

@@ -6,16 +6,19 @@ import dev.skipstone.expr.function.CallArguments;
 import dev.skipstone.expr.function.Declarations;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Domain names. */
 final class DomainFunctions {
+  private static final Pattern NO_HOST = Pattern.compile("[\\p{ASCII}&&[^\\w.*-]]");
+
   private DomainFunctions() {}
 
   static void declare(Declarations in) {
     if (in.declares(
         "registered_domain",
-        "The domain that someone registered: a suffix from the Public Suffix List, and one more label. NULL for a bare suffix or an address.",
+        "The domain that someone registered: a suffix from the Public Suffix List, and one more label. NULL for a bare suffix, an address or a URL.",
         "registered_domain('cdn.Example.co.uk')")) {
       in.add("VARCHAR -> VARCHAR").values(row -> registered(row.textToSplit(0)));
     }
@@ -38,6 +41,9 @@ final class DomainFunctions {
   }
 
   private static @Nullable String registered(String host) {
+    if (NO_HOST.matcher(host).find()) {
+      return null;
+    }
     List<String> labels =
         List.of(host.toLowerCase(Locale.ROOT).replaceFirst("\\.$", "").split("\\.", -1));
     // The library refuses labels such as _dmarc, so it sees only those after the last of them.
