@@ -16,17 +16,21 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
-/** CSV, whose indicators are in the columns that mostly hold such, and that no heading sets aside. */
+/**
+ * CSV, whose indicators are in the columns that mostly hold such, and that no heading sets aside.
+ */
 final class CsvFeed {
   private static final int MOST_TITLE_ROWS = 20;
   private static final int SAMPLED_CELLS = 1000;
 
   private static final Pattern HEADING =
-      words("indicator|ioc|value|ip|ipv[46]|addr|address|cidr|network|domain|fqdn|host|hostname|url|e?mail|hash|md5|sha\\d*");
+      words(
+          "indicator|ioc|value|ip|ipv[46]|addr|address|cidr|network|domain|fqdn|host|hostname|url|e?mail|hash|md5|sha\\d*");
 
   /** Columns that hold addresses or names with dots, but only say more of the indicator. */
   private static final Pattern ASIDE =
-      words("ref|reference|(perma)?link|report|reporter|author|analyst|comment|description|note|file.?name|uuid|(source|feed|file|(?<!(host|domain|dns).?)name|id|tag)(?=s?$)");
+      words(
+          "ref|reference|(perma)?link|report|reporter|author|analyst|comment|description|note|file.?name|uuid|(source|feed|file|(?<!(host|domain|dns).?)name|id|tag)(?=s?$)");
 
   private static final Pattern VALUE = Pattern.compile("^\\d|[\\w\\])]\\.\\w|\\[\\.]|://");
   private static final Pattern PLACEHOLDER = Pattern.compile("(?i)-*|n/?a|none|null|unknown");
@@ -43,7 +47,8 @@ final class CsvFeed {
 
   /** One of some words or its plural, within a name in snake case, camel case or plain words. */
   private static Pattern words(String choices) {
-    return Pattern.compile("(?:(?<![a-zA-Z])|(?<=[a-z])(?=[A-Z]))(?i:(?:" + choices + ")(?:e?s)?)(?![a-z])");
+    return Pattern.compile(
+        "(?:(?<![a-zA-Z])|(?<=[a-z])(?=[A-Z]))(?i:(?:" + choices + ")(?:e?s)?)(?![a-z])");
   }
 
   static boolean isHeading(String cell) {
@@ -60,24 +65,30 @@ final class CsvFeed {
       }
     }
     List<CsvRecord> body = rows.subList(header + 1, rows.size());
-    int[] columns = columnsOf(body, header >= 0 ? rows.get(header).getFields() : commentedNames(body));
+    int[] columns =
+        columnsOf(body, header >= 0 ? rows.get(header).getFields() : commentedNames(body));
     body.forEach(row -> readRow(row, columns));
   }
 
   private void readRow(CsvRecord row, int[] columns) {
     long line = row.getStartingLineNumber();
     List<String> cells =
-        IntStream.of(columns).mapToObj(column -> cell(row, column)).filter(cell -> !cell.isEmpty()).toList();
+        IntStream.of(columns)
+            .mapToObj(column -> cell(row, column))
+            .filter(cell -> !cell.isEmpty())
+            .toList();
     cells.forEach(cell -> feed.add(cell, line));
     if (cells.isEmpty()) {
       feed.refuse(line, "The row has nothing in the columns that hold the indicators.");
     }
     // A stray quote swallows the rows up to the next quote.
-    int breaks = row.getFields().stream().mapToInt(cell -> StringUtils.countMatches(cell, '\n')).sum();
+    int breaks =
+        row.getFields().stream().mapToInt(cell -> StringUtils.countMatches(cell, '\n')).sum();
     for (int i = (int) line; i < line + breaks; i++) {
       String[] within = StringUtils.splitPreserveAllTokens(lines.get(i), separator);
       for (int column : columns) {
-        if (column < within.length && Indicator.parse(StringUtils.strip(within[column], "\" ")) != null) {
+        if (column < within.length
+            && Indicator.parse(StringUtils.strip(within[column], "\" ")) != null) {
           feed.refuse(i + 1, within[column], "lies within quotes that open on line " + line);
         }
       }
@@ -87,7 +98,9 @@ final class CsvFeed {
   private List<CsvRecord> parse() {
     // Only the parser knows whether a line that looks like a comment lies within quotes.
     String text =
-        lines.stream().map(line -> TextFeed.isSkipped(line) ? "#" + line : line).collect(Collectors.joining("\n"));
+        lines.stream()
+            .map(line -> TextFeed.isSkipped(line) ? "#" + line : line)
+            .collect(Collectors.joining("\n"));
     List<CsvRecord> rows = new ArrayList<>();
     try (CsvReader<CsvRecord> reader =
         CsvReader.builder()
@@ -101,7 +114,10 @@ final class CsvFeed {
       reader.forEach(rows::add);
     } catch (IOException | CsvParseException e) {
       long line = rows.isEmpty() ? 1 : rows.get(rows.size() - 1).getStartingLineNumber() + 1;
-      throw feed.failure(line, "a row there or soon after has a quote that does not close, or is too long for CSV").causedBy(e);
+      throw feed.failure(
+              line,
+              "a row there or soon after has a quote that does not close, or is too long for CSV")
+          .causedBy(e);
     }
     rows.removeIf(row -> row.getFields().stream().allMatch(String::isBlank));
     return rows;
@@ -112,12 +128,18 @@ final class CsvFeed {
     int header = -1;
     long widest = 0;
     for (int i = 0; i < Math.min(rows.size(), MOST_TITLE_ROWS); i++) {
-      List<String> cells = rows.get(i).getFields().stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
+      List<String> cells =
+          rows.get(i).getFields().stream()
+              .map(String::strip)
+              .filter(cell -> !cell.isEmpty())
+              .toList();
       boolean hasIndicator = cells.stream().anyMatch(cell -> Indicator.parse(cell) != null);
       if (hasIndicator && (header >= 0 && widest > 1 || Indicator.parse(cells.get(0)) != null)) {
         break;
       }
-      if (cells.size() > widest && !hasIndicator && cells.stream().noneMatch(cell -> VALUE.matcher(cell).find())) {
+      if (cells.size() > widest
+          && !hasIndicator
+          && cells.stream().noneMatch(cell -> VALUE.matcher(cell).find())) {
         header = i;
       }
       widest = Math.max(widest, cells.size());
@@ -151,7 +173,9 @@ final class CsvFeed {
       }
     }
     double[] shares =
-        IntStream.range(0, filled.size()).mapToDouble(column -> share(filled.get(column), column, nameOf(column, names))).toArray();
+        IntStream.range(0, filled.size())
+            .mapToDouble(column -> share(filled.get(column), column, nameOf(column, names)))
+            .toArray();
     double enough = Math.min(0.5, DoubleStream.of(shares).max().orElse(0));
     IntStream.Builder chosen = IntStream.builder();
     for (int column = 0; column < shares.length; column++) {
@@ -187,11 +211,15 @@ final class CsvFeed {
                 feed.refuse(
                     row.getStartingLineNumber(),
                     cell(row, column),
-                    "and the rest of the column " + ValueText.abbreviate(name) + " are taken for remarks. If they are indicators, name it ioc"));
+                    "and the rest of the column "
+                        + ValueText.abbreviate(name)
+                        + " are taken for remarks. If they are indicators, name it ioc"));
   }
 
   private static String nameOf(int column, List<String> names) {
-    return column < names.size() && !names.get(column).isBlank() ? names.get(column).strip() : String.valueOf(column + 1);
+    return column < names.size() && !names.get(column).isBlank()
+        ? names.get(column).strip()
+        : String.valueOf(column + 1);
   }
 
   private static String cell(CsvRecord row, int column) {

@@ -19,8 +19,8 @@ import dev.skipstone.text.TextPart;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.util.LinkedHashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,7 +93,10 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
     private Feed build() {
       List<Problem> lines =
           problems.entrySet().stream()
-              .flatMap(each -> each.getValue().stream().map(reason -> new Problem(file + ":" + each.getKey(), reason)))
+              .flatMap(
+                  each ->
+                      each.getValue().stream()
+                          .map(reason -> new Problem(file + ":" + each.getKey(), reason)))
               .toList();
       if (indicators.isEmpty()) {
         throw ErrorCode.INVALID_VALUE.error(
@@ -128,7 +131,8 @@ public record Feed(List<Bytes> indicators, List<Problem> problems) implements Ca
   private static Feed union(List<Feed> feeds) {
     Map<String, Bytes> indicators = new LinkedHashMap<>();
     for (Feed feed : feeds) {
-      feed.indicators.forEach(value -> indicators.putIfAbsent(Indicator.fold(value.toString()), value));
+      feed.indicators.forEach(
+          value -> indicators.putIfAbsent(Indicator.fold(value.toString()), value));
     }
     return new Feed(
         List.copyOf(indicators.values()),

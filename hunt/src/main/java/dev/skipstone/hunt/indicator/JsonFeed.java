@@ -17,7 +17,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** STIX 2.1 and MISP's JSON, in any of their wrappings, Spamhaus's lines, or an array of strings. */
+/**
+ * STIX 2.1 and MISP's JSON, in any of their wrappings, Spamhaus's lines, or an array of strings.
+ */
 final class JsonFeed {
   private static final String STRING = "'(?:[^'\\\\]|\\\\.)*+'";
 
@@ -117,8 +119,12 @@ final class JsonFeed {
       hasIndicators = true;
       if ("true".equals(members.get("revoked"))) {
         feed.refuse(line, pattern, "is revoked");
-      } else if (!members.getOrDefault("pattern_type", "stix").equals("stix") || !compare(pattern, line)) {
-        feed.refuse(line, pattern, "is no STIX pattern that names an address, network, domain, URL, mail address or hash");
+      } else if (!members.getOrDefault("pattern_type", "stix").equals("stix")
+          || !compare(pattern, line)) {
+        feed.refuse(
+            line,
+            pattern,
+            "is no STIX pattern that names an address, network, domain, URL, mail address or hash");
       }
     } else if (members.containsKey("cidr")) {
       feed.add(members.get("cidr"), line);
@@ -139,7 +145,10 @@ final class JsonFeed {
     for (Matcher each = COMPARISON.matcher(pattern); each.find(); ) {
       String path = each.group("path");
       if (path != null && each.group("strings") != null && WANTED_PATH.matcher(path).matches()) {
-        STRINGS.matcher(each.group("strings")).results().forEach(string -> values.add(unquote(string.group())));
+        STRINGS
+            .matcher(each.group("strings"))
+            .results()
+            .forEach(string -> values.add(unquote(string.group())));
       } else if (path != null && !path.endsWith(".type")) {
         others.add(path);
       }
@@ -147,7 +156,8 @@ final class JsonFeed {
     values.forEach(value -> feed.add(value, line));
     // Leaving out a side of AND finds more, but leaving out a side of OR finds less.
     if (!values.isEmpty() && STRINGS.matcher(pattern).replaceAll("").contains("OR")) {
-      others.forEach(path -> feed.refuse(line, path, "is tested in a way that cannot be looked for"));
+      others.forEach(
+          path -> feed.refuse(line, path, "is tested in a way that cannot be looked for"));
     }
     return !values.isEmpty();
   }
@@ -165,12 +175,16 @@ final class JsonFeed {
             .filter(i -> MISP_TYPE.matcher(types[i]).matches())
             .toArray();
     boolean isContext = Set.of("false", "0").contains(members.getOrDefault("to_ids", ""));
-    if (wanted.length > 0 && (isContext || Set.of("true", "1").contains(members.getOrDefault("deleted", "")))) {
+    if (wanted.length > 0
+        && (isContext || Set.of("true", "1").contains(members.getOrDefault("deleted", "")))) {
       feed.refuse(line, value, "is deleted, or not marked for detection by to_ids");
     } else if (wanted.length > 0) {
       IntStream.of(wanted).forEach(i -> feed.add(parts[i], line));
     } else if (!isContext) {
-      feed.refuse(line, value, "is of the type " + ValueText.abbreviate(type) + ", which cannot be looked for");
+      feed.refuse(
+          line,
+          value,
+          "is of the type " + ValueText.abbreviate(type) + ", which cannot be looked for");
     }
   }
 }

@@ -21,11 +21,7 @@ final class TextFeed {
 
   static void read(String text, Feed.Builder feed) {
     List<String> lines = text.lines().toList();
-    List<String> sample =
-        lines.stream()
-            .filter(line -> !isSkipped(line))
-            .limit(1000)
-            .toList();
+    List<String> sample = lines.stream().filter(line -> !isSkipped(line)).limit(1000).toList();
     Stream.of('\t', ',', ';', '|')
         .filter(separator -> 2 * linesWith(separator, sample) > sample.size())
         .max(
@@ -43,7 +39,8 @@ final class TextFeed {
       Matcher hosts = HOSTS_ENTRY.matcher(entry);
       if (hosts.lookingAt()) {
         readHosts(entry.substring(hosts.end()), i + 1, feed);
-      } else if (!entry.isEmpty() && !(isFirst && CsvFeed.isHeading(entry) && entry.split(" ", 3).length < 3)) {
+      } else if (!entry.isEmpty()
+          && !(isFirst && CsvFeed.isHeading(entry) && entry.split(" ", 3).length < 3)) {
         feed.add(entry, i + 1);
       }
       isFirst &= entry.isEmpty();
@@ -64,7 +61,10 @@ final class TextFeed {
   static boolean isSkipped(String line) {
     return line.isBlank()
         || (COMMENT.matcher(line).lookingAt()
-            && !(line.matches(";[^\\s;].*;.*|;;++\\S.*") || (line.startsWith(";") && line.matches(";\\S++") && Indicator.parse(line.substring(1)) != null)));
+            && !(line.matches(";[^\\s;].*;.*|;;++\\S.*")
+                || (line.startsWith(";")
+                    && line.matches(";\\S++")
+                    && Indicator.parse(line.substring(1)) != null)));
   }
 
   private static long linesWith(char separator, List<String> lines) {

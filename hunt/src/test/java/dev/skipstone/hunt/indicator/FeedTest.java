@@ -62,16 +62,23 @@ class FeedTest {
         hxxp://evil.example/a,b;c#d
         10.1.1.256
         """,
-        "evil.example 10.1.1.1 http://evil.example/a,b;c#d", 3, 10);
+        "evil.example 10.1.1.1 http://evil.example/a,b;c#d",
+        3,
+        10);
     check("this is no domain\nevil.example", "evil.example", 1);
-    check("; DROP List; (c) 2026\n; https://lists.example/drop\n10.0.0.0/8 ; SBL1\n11.0.0.0/8 ; SBL2", "10.0.0.0/8 11.0.0.0/8");
+    check(
+        "; DROP List; (c) 2026\n; https://lists.example/drop\n10.0.0.0/8 ; SBL1\n11.0.0.0/8 ; SBL2",
+        "10.0.0.0/8 11.0.0.0/8");
   }
 
   @Test
   void aHostsFile() throws IOException {
     check(
         "127.0.0.1\tlocalhost\n255.255.255.255\tbroadcasthost\n0.0.0.0 0.0.0.0\n127.0.0.1\ta.example\tb.example # ads\n:: c.example",
-        "a.example b.example c.example", 1, 2, 3);
+        "a.example b.example c.example",
+        1,
+        2,
+        3);
   }
 
   @Test
@@ -83,8 +90,10 @@ class FeedTest {
         "2026-01-01 10:00:00", "http://a.example/x", "n/a", "elf,mirai", "https://portal.example/1"
         "2026-01-01 10:00:01", "http://b.example/y,z", "%s", "elf", "https://portal.example/2"
         # END, 2 rows
-        """.formatted(MD5),
-        "http://a.example/x http://b.example/y,z " + MD5, 3);
+        """
+            .formatted(MD5),
+        "http://a.example/x http://b.example/y,z " + MD5,
+        3);
   }
 
   @Test
@@ -100,7 +109,8 @@ class FeedTest {
         ;10.1.1.1;1,5
         url;http://a.example/x;2,5
         ip;;gone, alas
-        """.replace("\n", "\r\n");
+        """
+            .replace("\n", "\r\n");
     String indicators = "evil.example 10.1.1.1 http://a.example/x";
     check(sheet, indicators, 1, 4, 9);
     check(load(sheet.replace(';', '\t').getBytes(UTF_16LE)), indicators, 1, 4, 9);
@@ -112,8 +122,15 @@ class FeedTest {
     check("bad,row\n10.1.1.1,c2", "10.1.1.1", 1);
     check("domain,hash\na.example,abc", "a.example", 2);
     check("ioc,size\na.example,\"5 inch\nb.example,x\nc.example,disk\"", "a.example", 3, 4);
-    check("ip,seen with\n10.1.1.1,x\n10.1.1.2,y\n10.1.1.3,a.example", "10.1.1.1 10.1.1.2 10.1.1.3", 4);
-    check("From;https://portal.example\nprefix;hostName;reportUrl\n10.0.0.0/8;a.example;http://r.example", "10.0.0.0/8 a.example", 1, 3);
+    check(
+        "ip,seen with\n10.1.1.1,x\n10.1.1.2,y\n10.1.1.3,a.example",
+        "10.1.1.1 10.1.1.2 10.1.1.3",
+        4);
+    check(
+        "From;https://portal.example\nprefix;hostName;reportUrl\n10.0.0.0/8;a.example;http://r.example",
+        "10.0.0.0/8 a.example",
+        1,
+        3);
     check("name|seen\na.example|today", "a.example", 1);
     check("10.1.1.1,a.example", "10.1.1.1 a.example");
   }
@@ -136,12 +153,20 @@ class FeedTest {
           {"type": "domain-name", "id": "2", "value": "h.example"},
           {"type": "report", "external_references": [{"source_name": "x", "url": "http://r.example", "hashes": {"MD5": "1"}}]}
         ]}
-        """.formatted(MD5),
-        "a.example 10.1.1.1 " + MD5 + " http://c.example/it's http://d.example 10.0.0.0/8", 2, 7, 8, 9, 10, 12);
+        """
+            .formatted(MD5),
+        "a.example 10.1.1.1 " + MD5 + " http://c.example/it's http://d.example 10.0.0.0/8",
+        2,
+        7,
+        8,
+        9,
+        10,
+        12);
     check(
         """
         [{"type": "ipv6-addr", "id": "1", "value": "2001:db8::1"}, {"type": "file", "hashes": {"MD5": "%s"}}]
-        """.formatted(MD5),
+        """
+            .formatted(MD5),
         "2001:db8::1 " + MD5);
   }
 
@@ -158,28 +183,39 @@ class FeedTest {
           "Object": [{"Attribute": [
             {"type": "filename|md5", "value": "a.exe|%s", "to_ids": "1"},
             {"type": "domain|ip", "value": "a.example|10.1.1.2", "category": "Network activity"}]}]}}]}
-        """.formatted(MD5),
-        "10.1.1.1 " + MD5 + " a.example 10.1.1.2", 4, 5, 6);
+        """
+            .formatted(MD5),
+        "10.1.1.1 " + MD5 + " a.example 10.1.1.2",
+        4,
+        5,
+        6);
   }
 
   @Test
   void otherJson() throws IOException {
     check("[\"a.example\",\n5]", "a.example", 2);
-    check("{\"cidr\": \"10.0.0.0/8\"}\n{\"cidr\": \"x\"}\n{\"type\": \"metadata\"}", "10.0.0.0/8", 2);
+    check(
+        "{\"cidr\": \"10.0.0.0/8\"}\n{\"cidr\": \"x\"}\n{\"type\": \"metadata\"}", "10.0.0.0/8", 2);
   }
 
   @Test
   void everyProblemOfALongLineIsReported() throws IOException {
-    String bad = IntStream.range(0, 500).mapToObj(i -> ",\"bad" + i + "\"").collect(Collectors.joining());
+    String bad =
+        IntStream.range(0, 500).mapToObj(i -> ",\"bad" + i + "\"").collect(Collectors.joining());
     assertThat(load(("[\"a.example\"" + bad + "]").getBytes(UTF_8)).problems()).hasSize(500);
     Feed feed = load(("a.example\n" + "a.".repeat(500_000)).getBytes(UTF_8));
-    assertThat(feed.problems()).singleElement().asString().contains("feed:2: 'a.a.").hasSizeLessThan(400);
+    assertThat(feed.problems())
+        .singleElement()
+        .asString()
+        .contains("feed:2: 'a.a.")
+        .hasSizeLessThan(400);
   }
 
   @Test
   void aFolderWithACompressedFile() throws IOException {
     Files.writeString(directory.resolve("a.txt"), "a.example\nb.example");
-    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(directory.resolve("b.txt.gz")))) {
+    try (OutputStream out =
+        new GZIPOutputStream(Files.newOutputStream(directory.resolve("b.txt.gz")))) {
       out.write("B.example\nc.example\nbad".getBytes(UTF_8));
     }
     Feed feed = load(directory);
@@ -191,8 +227,11 @@ class FeedTest {
   void aFileThatGivesNothingIsAnError() {
     assertThatThrownBy(() -> load(new byte[0])).hasMessageContaining("There is no indicator in");
     assertThatThrownBy(() -> check("# a\nb", "")).hasMessageContaining("feed:2: 'b' is no address");
-    assertThatThrownBy(() -> load("a.example # café!".getBytes(ISO_8859_1))).hasMessageContaining("not text in UTF-8");
-    assertThatThrownBy(() -> check("[\"a.example\",\n{", "")).hasMessageContaining("at line 2: it is not valid JSON");
-    assertThatThrownBy(() -> check("a.example,1\nb.example,\"2\nc.example,3", "")).hasMessageContainingAll("at line 2", "quote");
+    assertThatThrownBy(() -> load("a.example # café!".getBytes(ISO_8859_1)))
+        .hasMessageContaining("not text in UTF-8");
+    assertThatThrownBy(() -> check("[\"a.example\",\n{", ""))
+        .hasMessageContaining("at line 2: it is not valid JSON");
+    assertThatThrownBy(() -> check("a.example,1\nb.example,\"2\nc.example,3", ""))
+        .hasMessageContainingAll("at line 2", "quote");
   }
 }

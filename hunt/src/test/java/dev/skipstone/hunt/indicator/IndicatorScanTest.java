@@ -88,10 +88,11 @@ class IndicatorScanTest {
           U1234@corp.example                  | email   | message | 1    | 1
           81dc9bdb52d04dc20036dbd8313ed055    | hash    | tags[1] | 1    | 1
           """)
-  void anIndexSkipsFilesAndChangesNoAnswer(String indicator, String kind, String field, int count, long files)
-      throws IOException {
+  void anIndexSkipsFilesAndChangesNoAnswer(
+      String indicator, String kind, String field, int count, long files) throws IOException {
     for (String table : TABLES) {
-      String sql = "SELECT kind, field, time FROM " + scan(path(table), indicator, "") + " ORDER BY time";
+      String sql =
+          "SELECT kind, field, time FROM " + scan(path(table), indicator, "") + " ORDER BY time";
       try (Result result = db.query(sql)) {
         assertThat(lines(result))
             .as(table)
@@ -106,7 +107,9 @@ class IndicatorScanTest {
   @Test
   void aLongFeedSkipsFilesToo() throws IOException {
     String feed =
-        IntStream.range(1999, 4000).mapToObj(n -> "w" + n + ".example").collect(Collectors.joining("\n"));
+        IntStream.range(1999, 4000)
+            .mapToObj(n -> "w" + n + ".example")
+            .collect(Collectors.joining("\n"));
     for (String table : TABLES) {
       try (Result result = db.query("SELECT indicator FROM " + scan(path(table), feed, ""))) {
         assertThat(lines(result)).containsExactly("w1999.example");
@@ -118,11 +121,18 @@ class IndicatorScanTest {
   @Test
   void aRowForEachTableEventFieldAndIndicator() throws IOException {
     String both = "[" + path("typed") + ", " + path("landed") + "]";
-    try (Result result = db.query("FROM " + scan(both, "w7.example\n10.0.7.7\nnonsense\n10.0.7.0/24", ""))) {
+    try (Result result =
+        db.query("FROM " + scan(both, "w7.example\n10.0.7.7\nnonsense\n10.0.7.0/24", ""))) {
       List<Row> rows = result.toList();
-      assertThat(result.columns()).map(Field::name).containsExactly("table", "indicator", "kind", "field", "time", "event");
-      assertThat(rows).map(row -> row.get("table") + " " + row.get("indicator")).hasSize(6).doesNotHaveDuplicates();
-      assertThat(rows).allSatisfy(row -> assertThat(row.get("event")).asString().contains("u7@corp.example"));
+      assertThat(result.columns())
+          .map(Field::name)
+          .containsExactly("table", "indicator", "kind", "field", "time", "event");
+      assertThat(rows)
+          .map(row -> row.get("table") + " " + row.get("indicator"))
+          .hasSize(6)
+          .doesNotHaveDuplicates();
+      assertThat(rows)
+          .allSatisfy(row -> assertThat(row.get("event")).asString().contains("u7@corp.example"));
       assertThat(result.warnings()).singleElement().asString().contains(".txt:3: 'nonsense'");
     }
   }
@@ -130,17 +140,28 @@ class IndicatorScanTest {
   @Test
   void timesChooseEvents() throws IOException {
     for (String table : TABLES) {
-      String sweep = scan(path(table), "corp.example", ", since => '2026-03-01 01:00:00Z', until => '2026-03-01 02:00:00Z'");
+      String sweep =
+          scan(
+              path(table),
+              "corp.example",
+              ", since => '2026-03-01 01:00:00Z', until => '2026-03-01 02:00:00Z'");
       try (Result result = db.query("SELECT count(*) FROM " + sweep)) {
         assertThat(lines(result)).containsExactly("60");
         assertThat(result.summary().scans().get(0).read().files()).isOne();
       }
     }
     db.execute("CREATE VIEW odd AS SELECT n AS seen, 'a.example' AS host FROM range(100) r(n)");
-    assertThat(lines(db.query("SELECT count(*), count(time) FROM " + scan("'odd'", "a.example", "")))).containsExactly("100 0");
-    String timed = scan("'odd'", "a.example", ", time_column => 'seen', time_unit => 's', since => '1970-01-01 00:01:00Z'");
+    assertThat(
+            lines(db.query("SELECT count(*), count(time) FROM " + scan("'odd'", "a.example", ""))))
+        .containsExactly("100 0");
+    String timed =
+        scan(
+            "'odd'",
+            "a.example",
+            ", time_column => 'seen', time_unit => 's', since => '1970-01-01 00:01:00Z'");
     assertThat(lines(db.query("SELECT count(time) FROM " + timed))).containsExactly("40");
     String untimed = scan("'odd'", "a.example", ", since => '7d'");
-    assertThatThrownBy(() -> db.query("FROM " + untimed).toList()).hasMessageContaining("time_column");
+    assertThatThrownBy(() -> db.query("FROM " + untimed).toList())
+        .hasMessageContaining("time_column");
   }
 }

@@ -14,17 +14,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins on the end of a name, against the same joins as nested loops. */
 class SuffixJoinTest {
-  private static final List<String> PIECES = List.of("a", "a", "b", "B", "é", "😀", ".", ".", "%", "_", "\\", "\n");
+  private static final List<String> PIECES =
+      List.of("a", "a", "b", "B", "é", "😀", ".", ".", "%", "_", "\\", "\n");
 
   @AutoClose private final Skipstone db = Skipstone.open();
   private final Random random = new Random(21);
 
   private void createNames(String view, int count, int longest) {
     String names =
-        Stream.generate(() -> random.ints(random.nextInt(longest + 1), 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining("", "'", "'")))
+        Stream.generate(
+                () ->
+                    random
+                        .ints(random.nextInt(longest + 1), 0, PIECES.size())
+                        .mapToObj(PIECES::get)
+                        .collect(Collectors.joining("", "'", "'")))
             .limit(count)
             .collect(Collectors.joining(", "));
-    db.execute("CREATE VIEW %s AS SELECT n AS id, [NULL, %s][n + 1] AS name FROM range(%d) r(n)".formatted(view, names, count + 1));
+    db.execute(
+        "CREATE VIEW %s AS SELECT n AS id, [NULL, %s][n + 1] AS name FROM range(%d) r(n)"
+            .formatted(view, names, count + 1));
   }
 
   private List<?> rows(String sql) {
@@ -64,7 +72,9 @@ class SuffixJoinTest {
             "SELECT id FROM h WHERE EXISTS (FROM d WHERE (%s) AND length(d.name) > 1)",
             "SELECT id FROM h WHERE NOT EXISTS (FROM d WHERE (%s) AND d.id < 9)",
             "SELECT id, EXISTS (FROM h WHERE %s) FROM d")) {
-      assertThat(rows(query.formatted(on) + " ORDER BY ALL")).as(query).isEqualTo(rows(query.formatted(hidden) + " ORDER BY ALL"));
+      assertThat(rows(query.formatted(on) + " ORDER BY ALL"))
+          .as(query)
+          .isEqualTo(rows(query.formatted(hidden) + " ORDER BY ALL"));
     }
     assertThat(rows("FROM h JOIN d ON " + on)).isNotEmpty();
   }
@@ -78,10 +88,14 @@ class SuffixJoinTest {
         "host = domain OR host LIKE '%.' || domain"
       })
   void aHundredThousandOnEachSide(String on) {
-    db.execute("CREATE VIEW h AS SELECT 'www.d' || n || '.example' AS host FROM range(100000) r(n)");
-    db.execute("CREATE VIEW d AS SELECT 'd' || 4 * n || '.example' AS domain FROM range(100000) r(n)");
-    assertThat(rows("SELECT count(*), count(domain) FROM h LEFT JOIN d ON " + on)).isEqualTo(List.of(List.of(100_000L, 25_000L)));
+    db.execute(
+        "CREATE VIEW h AS SELECT 'www.d' || n || '.example' AS host FROM range(100000) r(n)");
+    db.execute(
+        "CREATE VIEW d AS SELECT 'd' || 4 * n || '.example' AS domain FROM range(100000) r(n)");
+    assertThat(rows("SELECT count(*), count(domain) FROM h LEFT JOIN d ON " + on))
+        .isEqualTo(List.of(List.of(100_000L, 25_000L)));
     assertThat(rows("SELECT count(*) FROM d JOIN h ON " + on)).isEqualTo(List.of(List.of(25_000L)));
-    assertThat(rows("SELECT count(*) FROM h WHERE NOT EXISTS (FROM d WHERE " + on + ")")).isEqualTo(List.of(List.of(75_000L)));
+    assertThat(rows("SELECT count(*) FROM h WHERE NOT EXISTS (FROM d WHERE " + on + ")"))
+        .isEqualTo(List.of(List.of(75_000L)));
   }
 }

@@ -54,7 +54,8 @@ class IndicatorFunctionsTest {
   void gives(String call, String x, String expected) {
     try (Skipstone db = Skipstone.open()) {
       for (String from : new String[] {"(SELECT %s AS x)", "(SELECT unnest([%s]) AS x)"}) {
-        Object value = db.query("SELECT " + call + " FROM " + from.formatted(x)).toList().get(0).get(0);
+        Object value =
+            db.query("SELECT " + call + " FROM " + from.formatted(x)).toList().get(0).get(0);
         assertThat(String.valueOf(value)).isEqualTo(expected);
       }
     }
@@ -63,9 +64,13 @@ class IndicatorFunctionsTest {
   @Test
   void theListIsAConstantOfIndicators() {
     try (Skipstone db = Skipstone.open()) {
-      assertThatThrownBy(() -> db.query("SELECT has_indicator('a', ['whoami'])")).hasMessageContainingAll("'whoami'", "search");
-      assertThatThrownBy(() -> db.query("SELECT has_indicator('a', [n::VARCHAR]) FROM range(2) r(n)")).hasMessageContaining("constant");
-      assertThatThrownBy(() -> db.query("SELECT has_indicator('a', NULL)")).hasMessageContaining("has_indicator");
+      assertThatThrownBy(() -> db.query("SELECT has_indicator('a', ['whoami'])"))
+          .hasMessageContainingAll("'whoami'", "search");
+      assertThatThrownBy(
+              () -> db.query("SELECT has_indicator('a', [n::VARCHAR]) FROM range(2) r(n)"))
+          .hasMessageContaining("constant");
+      assertThatThrownBy(() -> db.query("SELECT has_indicator('a', NULL)"))
+          .hasMessageContaining("has_indicator");
     }
   }
 }

@@ -120,8 +120,7 @@ public record Indicator(String value, Kind kind, String host, String rest) {
       return new Indicator(value, isAddress ? Kind.IP : Kind.DOMAIN, host, "");
     }
     String rest = Objects.toString(url.group("port"), "") + Objects.toString(url.group("path"), "");
-    return new Indicator(
-        value, Kind.URL, host, plainRest(fold(rest)).replaceFirst("/\\*?$", ""));
+    return new Indicator(value, Kind.URL, host, plainRest(fold(rest)).replaceFirst("/\\*?$", ""));
   }
 
   /** What follows a URL's host, without the root's dot, a usual port, or a slash before a query. */
@@ -139,7 +138,8 @@ public record Indicator(String value, Kind kind, String host, String rest) {
   private static boolean isAddress(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return Network.dottedQuad(bytes, 0, bytes.length) >= 0
-        || (text.indexOf(':') >= 0 && IPV6.matcher(text).matches()
+        || (text.indexOf(':') >= 0
+            && IPV6.matcher(text).matches()
             && Network.address(bytes, 0, bytes.length) != null);
   }
 

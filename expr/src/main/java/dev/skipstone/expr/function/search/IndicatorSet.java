@@ -16,9 +16,9 @@ import java.net.IDN;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -100,10 +100,12 @@ public final class IndicatorSet {
     for (String spelling : spellings(host)) {
       Bytes bytes = Bytes.of(spelling);
       admit(hash(bytes.array(), 0, bytes.length()));
-      terms.add(indicator.kind() == Kind.EMAIL ? Bytes.of(indicator.rest() + "@" + spelling) : bytes);
+      terms.add(
+          indicator.kind() == Kind.EMAIL ? Bytes.of(indicator.rest() + "@" + spelling) : bytes);
       named
           .computeIfAbsent(spelling, key -> new HashMap<>(2))
-          .computeIfAbsent(keyOf(indicator.kind(), indicator.rest()), key -> new ArrayList<>(1)).add(indicator);
+          .computeIfAbsent(keyOf(indicator.kind(), indicator.rest()), key -> new ArrayList<>(1))
+          .add(indicator);
     }
   }
 

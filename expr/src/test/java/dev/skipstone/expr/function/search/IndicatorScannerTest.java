@@ -25,9 +25,47 @@ class IndicatorScannerTest {
 
   private static final List<String> PIECES =
       List.of(
-          "evil.example", "EVIL.Example", "bücher.example", "xn--bcher-kva.example", "cdn.", "bob@", "/a", "/A", ":80", ":8080",
-          "10.1.1.1", "10.1.2.", "7", "25", MD5, SHA1, "f", "x", "é", "東", "😀", "\u0345", "\u212A", "2001:db8::1", "2001:", "::", "0",
-          ".", ".", "-", "_", " ", " ", " ", ":", "/", "?", "=", "'", "+", ",");
+          "evil.example",
+          "EVIL.Example",
+          "bücher.example",
+          "xn--bcher-kva.example",
+          "cdn.",
+          "bob@",
+          "/a",
+          "/A",
+          ":80",
+          ":8080",
+          "10.1.1.1",
+          "10.1.2.",
+          "7",
+          "25",
+          MD5,
+          SHA1,
+          "f",
+          "x",
+          "é",
+          "東",
+          "😀",
+          "\u0345",
+          "\u212A",
+          "2001:db8::1",
+          "2001:",
+          "::",
+          "0",
+          ".",
+          ".",
+          "-",
+          "_",
+          " ",
+          " ",
+          " ",
+          ":",
+          "/",
+          "?",
+          "=",
+          "'",
+          "+",
+          ",");
 
   /** Each indicator, and its rule. W is a letter or digit, and N may be in a name. */
   private static final Map<String, Pattern> RULES = new TreeMap<>();
@@ -38,15 +76,24 @@ class IndicatorScannerTest {
     String address = "(?<!W)(?<![0-9]\\.)%s(?!W)(?!\\.[0-9])";
     String url = start + "evil\\.example\\.?%s/a[.:]?+(?![W\\-_~%%+=])";
     Map.of(
-            "evil.example", "(?:" + start + "|\\.)evil\\.example" + end,
-            "bücher.example", "(?:" + start + "|\\.)(?:bücher|xn--bcher-kva)\\.example" + end,
-            "bob@evil.example", "(?<![W._%+'-])[.']*bob@evil\\.example" + end,
-            "http://evil.example/a", url.formatted("(?::80)?"),
-            "evil.example:8080/a", url.formatted(":8080"),
-            "10.1.1.1", address.formatted("10\\.1\\.1\\.1"),
-            "10.1.2.0/27", address.formatted("10\\.1\\.2\\.(?:[12]?[0-9]|3[01])"),
-            MD5, "(?<!W)" + MD5 + "(?!W)",
-            SHA1, "(?<!W)" + SHA1 + "(?!W)")
+            "evil.example",
+            "(?:" + start + "|\\.)evil\\.example" + end,
+            "bücher.example",
+            "(?:" + start + "|\\.)(?:bücher|xn--bcher-kva)\\.example" + end,
+            "bob@evil.example",
+            "(?<![W._%+'-])[.']*bob@evil\\.example" + end,
+            "http://evil.example/a",
+            url.formatted("(?::80)?"),
+            "evil.example:8080/a",
+            url.formatted(":8080"),
+            "10.1.1.1",
+            address.formatted("10\\.1\\.1\\.1"),
+            "10.1.2.0/27",
+            address.formatted("10\\.1\\.2\\.(?:[12]?[0-9]|3[01])"),
+            MD5,
+            "(?<!W)" + MD5 + "(?!W)",
+            SHA1,
+            "(?<!W)" + SHA1 + "(?!W)")
         .forEach(
             (indicator, rule) ->
                 RULES.put(
@@ -83,7 +130,8 @@ class IndicatorScannerTest {
   static boolean hasTerm(IndicatorSet set, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return set.terms() == null
-        || set.terms().stream().anyMatch(term -> new SearchTerm(term.toString()).visit(bytes, 0, bytes.length));
+        || set.terms().stream()
+            .anyMatch(term -> new SearchTerm(term.toString()).visit(bytes, 0, bytes.length));
   }
 
   @Test
@@ -97,7 +145,9 @@ class IndicatorScannerTest {
       List<String> expected =
           RULES.keySet().stream().filter(each -> RULES.get(each).matcher(folded).find()).toList();
       scanner.visit(vector.data(), vector.starts()[row], vector.ends()[row]);
-      assertThat(scanner.found().stream().map(Indicator::value).sorted().toList()).as(texts.get(row)).isEqualTo(expected);
+      assertThat(scanner.found().stream().map(Indicator::value).sorted().toList())
+          .as(texts.get(row))
+          .isEqualTo(expected);
       seen.addAll(expected);
     }
     assertThat(seen).isEqualTo(RULES.keySet());
@@ -119,7 +169,9 @@ class IndicatorScannerTest {
       assertThat(set.terms()).isNotNull();
       for (int row = 0; row < texts.size(); row++) {
         if (scanner.visit(vector.data(), vector.starts()[row], vector.ends()[row])) {
-          assertThat(candidates.contains(row) && hasTerm(set, texts.get(row))).as("%s in %s", indicator, texts.get(row)).isTrue();
+          assertThat(candidates.contains(row) && hasTerm(set, texts.get(row)))
+              .as("%s in %s", indicator, texts.get(row))
+              .isTrue();
         }
       }
     }
@@ -128,7 +180,8 @@ class IndicatorScannerTest {
   @Test
   void findsAnIpv6AddressInEverySpelling() {
     for (int i = 0; i < 2000; i++) {
-      int[] groups = random.ints(8, 0, 1 << 16).map(group -> group >> 4 * random.nextInt(6)).toArray();
+      int[] groups =
+          random.ints(8, 0, 1 << 16).map(group -> group >> 4 * random.nextInt(6)).toArray();
       IndicatorSet set = IndicatorSet.of(List.of(spell(groups)));
       String frame = List.of("%s", "[%s]:80", "from %s.", "peer:%s,", "%s%%eth0").get(i % 5);
       String text = frame.formatted(spell(groups));

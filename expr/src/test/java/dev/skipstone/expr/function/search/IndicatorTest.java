@@ -69,17 +69,40 @@ class IndicatorTest {
   @Test
   void allThatMatchAlikeAreFoundUnlessTheyDifferOnlyInCase() {
     List<String> alike =
-        List.of("10.1.1.1:80", "10.1.1.1:443", "10.1.1.1/32", "http://a.example/x", "https://a.example/x", "a.example");
-    assertThat(found(IndicatorSet.of(alike), "10.1.1.1 a.example/x")).containsExactlyInAnyOrderElementsOf(alike);
-    assertThat(found(IndicatorSet.of(List.of("A.example", "a[.]example")), "a.example")).containsExactly("A.example");
+        List.of(
+            "10.1.1.1:80",
+            "10.1.1.1:443",
+            "10.1.1.1/32",
+            "http://a.example/x",
+            "https://a.example/x",
+            "a.example");
+    assertThat(found(IndicatorSet.of(alike), "10.1.1.1 a.example/x"))
+        .containsExactlyInAnyOrderElementsOf(alike);
+    assertThat(found(IndicatorSet.of(List.of("A.example", "a[.]example")), "a.example"))
+        .containsExactly("A.example");
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "", "localhost", "two words.example", "1.2.3", "1.2.3.256", "010.1.1.1", "1.2.3.4/33",
-        "1.2.3.4/255.0.255.0", "1.2.3.4-1.2.3.9", "::1/129", "12:30:45", "abc123", "odd!name@mail.example",
-        "user:secret@mail.example", "1.2.3.4#4#2", "http://", "a..example", "evil[[[[.]]]]example"
+        "",
+        "localhost",
+        "two words.example",
+        "1.2.3",
+        "1.2.3.256",
+        "010.1.1.1",
+        "1.2.3.4/33",
+        "1.2.3.4/255.0.255.0",
+        "1.2.3.4-1.2.3.9",
+        "::1/129",
+        "12:30:45",
+        "abc123",
+        "odd!name@mail.example",
+        "user:secret@mail.example",
+        "1.2.3.4#4#2",
+        "http://",
+        "a..example",
+        "evil[[[[.]]]]example"
       })
   void refusesWhatIsOfNoKind(String text) {
     assertThat(Indicator.parse(text)).isNull();
@@ -88,7 +111,8 @@ class IndicatorTest {
 
   @Test
   void whatNobodySeesDoesNotCount() {
-    assertThat(Indicator.parse("\uFEFFhttp://evil\u200B.example/a\u00A0").value()).isEqualTo("http://evil.example/a");
+    assertThat(Indicator.parse("\uFEFFhttp://evil\u200B.example/a\u00A0").value())
+        .isEqualTo("http://evil.example/a");
   }
 
   @ParameterizedTest
