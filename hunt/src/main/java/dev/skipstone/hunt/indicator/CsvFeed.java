@@ -134,7 +134,7 @@ final class CsvFeed {
               .filter(cell -> !cell.isEmpty())
               .toList();
       boolean hasIndicator = cells.stream().anyMatch(cell -> Indicator.parse(cell) != null);
-      if (hasIndicator && (header >= 0 && widest > 1 || Indicator.parse(cells.get(0)) != null)) {
+      if (hasIndicator && ((header >= 0 && widest > 1) || Indicator.parse(cells.get(0)) != null)) {
         break;
       }
       if (cells.size() > widest

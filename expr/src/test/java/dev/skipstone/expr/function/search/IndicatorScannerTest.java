@@ -181,7 +181,7 @@ class IndicatorScannerTest {
   void findsAnIpv6AddressInEverySpelling() {
     for (int i = 0; i < 2000; i++) {
       int[] groups =
-          random.ints(8, 0, 1 << 16).map(group -> group >> 4 * random.nextInt(6)).toArray();
+          random.ints(8, 0, 1 << 16).map(group -> group >> (4 * random.nextInt(6))).toArray();
       IndicatorSet set = IndicatorSet.of(List.of(spell(groups)));
       String frame = List.of("%s", "[%s]:80", "from %s.", "peer:%s,", "%s%%eth0").get(i % 5);
       String text = frame.formatted(spell(groups));
