@@ -2,6 +2,7 @@ package dev.skipstone.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipstone.cli.sample.Attack;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +34,15 @@ class DemoTest {
             "CREATE BLOOMFILTER INDEX",
             "read 1 of 28 files",
             "EXPLAIN ANALYZE",
+            "COPY INTO",
+            "search_paths",
+            "DestinationIp",
+            "--indicators",
+            "2 of 3 indicators matched",
             "it''s here/skipstone/demo')");
+    assertThat(caches.resolve("skipstone/demo/_hunt/report.html"))
+        .content()
+        .contains(Attack.SERVER_IP, Attack.HOST, "Logon after password guessing");
     assertThat(stale).doesNotExist();
   }
 }

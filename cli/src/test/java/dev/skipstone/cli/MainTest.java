@@ -100,14 +100,14 @@ class MainTest {
                     "--format",
                     "table",
                     "-c",
-                    "SELECT '東京' AS city, 5 AS num, repeat('x', 50) AS text, 1 AS extra")
+                    "SELECT '東京' AS city, 5 AS num, 'C:' || repeat('x', 50) || '.exe' AS text, 1 AS extra")
                 .out())
         .startsWith(
             """
         ┌──────┬─────┬─────────────────────────┐
         │ city │ num │ text                    │
         ├──────┼─────┼─────────────────────────┤
-        │ 東京 │   5 │ xxxxxxxxxxxxxxxxxxxxxx… │
+        │ 東京 │   5 │ C:xxxxxxxxx…xxxxxxx.exe │
         └──────┴─────┴─────────────────────────┘
         1 more column in .format vertical: extra
         1 row in""");
@@ -115,13 +115,19 @@ class MainTest {
   }
 
   @Test
-  void aWideRowTurnsVerticalWithDottedNames() {
+  void aShortenedValueKeepsWideCharactersWhole() {
+    assertThat(
+            run(24, "", "--format", "table", "-c", "SELECT repeat('東', 30) || '😀' AS text").out())
+        .contains("│ 東東東東…東東東東😀  │");
+  }
+
+  @Test
+  void aWideRowTurnsVerticalWithDottedNamesAndNoNulls() {
     assertThat(
             run(30, "", "-c", "SELECT {'ip': '::1', 'geo': {'city': NULL}} AS peer, 1 AS n").out())
         .contains(
             """
         peer.ip       │ ::1
-        peer.geo.city │ NULL
         n             │ 1
         """);
   }

@@ -1,6 +1,5 @@
 package dev.skipstone.hunt;
 
-import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.text.SqlQuotes;
 import dev.skipstone.core.value.JavaValues;
 import dev.skipstone.expr.Expr;
@@ -10,6 +9,7 @@ import dev.skipstone.io.type.DataType;
 import dev.skipstone.io.type.DataType.Primitive;
 import dev.skipstone.io.type.Field;
 import dev.skipstone.sigma.HuntOptions;
+import dev.skipstone.sigma.rule.Timespan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +58,15 @@ final class HuntLine {
         throw new ParseException("--" + option + " needs --rules");
       }
     }
+    if (has("alerts") && has("until") && Timespan.parse(get("until")).isPresent()) {
+      throw new ParseException(
+          "With --alerts, --until takes a timestamp: no later run would go back to the events that a time ago leaves out");
+    }
+    if (has("columns")
+        && !Stream.of(get("columns").split(",", -1))
+            .allMatch(path -> PATH_STEP.matcher(path.strip()).find())) {
+      throw new ParseException("--columns takes fields between commas, such as Computer,User");
+    }
     for (String name : Target.OPTIONS) {
       String option = name.replace('_', '-');
       boolean isList = name.equals("rules") || name.equals("indicators");
@@ -77,10 +86,10 @@ final class HuntLine {
   }
 
   List<String> tables() {
-    return has("table") ? Stream.of(line.getOptionValues("table")).distinct().toList() : List.of();
+    return has("table") ? List.of(line.getOptionValues("table")) : List.of();
   }
 
-  HuntOptions options(Context context) {
+  Map<String, Expr.Literal> arguments() {
     Map<String, Expr.Literal> named = new LinkedHashMap<>();
     arguments.forEach(
         (name, value) -> {
@@ -88,7 +97,7 @@ final class HuntLine {
               value instanceof List ? new DataType.ListOf(Primitive.VARCHAR) : Primitive.VARCHAR;
           named.put(name, new Expr.Literal(JavaValues.toEngine(value, type), type));
         });
-    return new HuntOptions("hunt", named, Target.OPTIONS, context);
+    return named;
   }
 
   /** A call of a table function, with those of the arguments that it takes. */
@@ -107,14 +116,14 @@ final class HuntLine {
         : SqlQuotes.text(value.toString());
   }
 
-  /** Whether {@link #query} gives rows in the shape of alerts. */
-  boolean givesAlerts(List<String> tables) {
-    return has("report") || (has("rules") && (has("indicators") || tables.size() > 1));
-  }
+  /**
+   * A query whose first {@code ownColumns} are no fields of the event, which may have any names.
+   */
+  record Select(String sql, int ownColumns) {}
 
   /** The query of the matches in some tables, whose events keep their own type where they can. */
-  String query(List<String> tables, boolean isForPeople) {
-    if (givesAlerts(tables)) {
+  Select query(List<String> tables, boolean isForPeople) {
+    if (has("report") || (has("rules") && (has("indicators") || tables.size() > 1))) {
       return queryOfAlerts(call("hunt_scan", tables, Target.OPTIONS), isForPeople, tables.size());
     }
     if (!has("rules")) {
@@ -137,18 +146,16 @@ final class HuntLine {
   }
 
   /** The query of rows in the shape of alerts. */
-  String queryOfAlerts(String source, boolean isForPeople, int tableCount) {
+  Select queryOfAlerts(String source, boolean isForPeople, int tableCount) {
     if (!isForPeople) {
       // A report needs the whole event.
       List<String> all =
           names(
               AlertRows.COLUMNS.stream()
                   .map(Field::name)
-                  .filter(name -> has("report") || !name.equals("event"))
+                  .filter(name -> !name.equals("event") || (has("report") && has("columns")))
                   .toList());
-      return has("report")
-          ? "SELECT " + String.join(", ", all) + " FROM " + source
-          : select(all, List.of(), source, false);
+      return select(all, List.of(), source, false);
     }
     List<String> shown = new ArrayList<>(List.of("coalesce(title, rule_id, indicator) AS title"));
     shown.addAll(has("rules") ? List.of("author", "level") : List.of());
@@ -158,18 +165,22 @@ final class HuntLine {
     return select(shown, List.of(), source, true);
   }
 
-  private String select(List<String> before, List<String> after, String source, boolean isOrdered) {
+  private Select select(List<String> before, List<String> after, String source, boolean isOrdered) {
     List<String> shown = new ArrayList<>(before);
     shown.addAll(
         has("columns")
             ? Stream.of(get("columns").split(",")).map(HuntLine::field).toList()
             : List.of("event"));
     shown.addAll(after);
-    return "SELECT "
-        + String.join(", ", shown)
-        + " FROM "
-        + source
-        + (isOrdered ? " ORDER BY " + (before.indexOf(SqlQuotes.name("time")) + 1) + ", 1" : "");
+    return new Select(
+        "SELECT "
+            + String.join(", ", shown)
+            + " FROM "
+            + source
+            + (isOrdered
+                ? " ORDER BY " + (before.indexOf(SqlQuotes.name("time")) + 1) + ", 1"
+                : ""),
+        before.size());
   }
 
   private static String field(String path) {

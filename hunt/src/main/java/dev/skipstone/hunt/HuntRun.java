@@ -1,28 +1,19 @@
 package dev.skipstone.hunt;
 
 import dev.skipstone.Internals;
-import dev.skipstone.NamedTable;
-import dev.skipstone.Query;
-import dev.skipstone.Result;
-import dev.skipstone.ResultBatches;
-import dev.skipstone.Row;
 import dev.skipstone.Skipstone;
 import dev.skipstone.core.runtime.Context;
-import dev.skipstone.core.text.SqlQuotes;
 import dev.skipstone.engine.plan.Plan;
 import dev.skipstone.engine.plan.TableTransform;
-import dev.skipstone.expr.Expr;
-import dev.skipstone.hunt.alert.AlertRows;
 import dev.skipstone.hunt.alert.Round;
 import dev.skipstone.hunt.alert.Target;
-import dev.skipstone.hunt.report.Report;
 import dev.skipstone.hunt.report.Scope;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
-import dev.skipstone.io.storage.Storage;
 import dev.skipstone.sigma.HuntOptions;
 import dev.skipstone.sigma.plan.RuleSet;
 import dev.skipstone.sigma.plan.RuleSet.Status;
+import dev.skipstone.sigma.rule.Timespan;
 import dev.skipstone.spi.Shell;
 import dev.skipstone.sql.explain.Quantities;
 import java.time.Duration;
@@ -31,10 +22,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** One hunt, or with {@code --follow} one after another. */
 final class HuntRun {
@@ -44,38 +31,61 @@ final class HuntRun {
   private final HuntLine line;
   private final Shell shell;
   private final Skipstone connection;
-  private final @Nullable String alerts;
-  private Scope scope = new Scope();
-  private boolean hasFailed;
+  private final HuntTables tables;
+  private final HuntOutput output;
 
   HuntRun(HuntLine line, Shell shell) {
     this.line = line;
     this.shell = shell;
     this.connection = shell.connection();
-    this.alerts = line.has("alerts") ? locationOf(line.get("alerts")) : null;
+    this.tables = new HuntTables(line, shell);
+    this.output = new HuntOutput(line, shell);
   }
 
   /** Returns the exit status. */
   int run() {
-    List<String> tables = tables();
+    Scope scope = newScope();
+    if (tables.sources.isEmpty()) {
+      output.showScope(scope);
+      throw ErrorCode.UNKNOWN_TABLE.error(
+          "There is no named table to hunt in. Name some with CREATE TABLE or CREATE VIEW, or give --table.");
+    }
     if (line.has("show-sql")) {
-      tables.forEach(this::showSql);
+      tables.sources.forEach(output::showSql);
     }
-    List<@Nullable String> versions = line.has("follow") ? versionsOf(tables) : List.of();
-    if (versions.stream().anyMatch(Objects::isNull)) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "Cannot follow %s: it is no Delta or Iceberg table, nor a view of one's rows. Land its files with COPY INTO, and follow that table.",
-          tables.get(versions.indexOf(null)));
-    }
-    int status = hunt(tables, true);
-    while (line.has("follow") && (scope.count(Status.RUNS) > 0 || !line.has("rules")) && pause()) {
-      List<@Nullable String> latest = versionsOf(tables);
+    List<String> versions = line.has("follow") ? tables.versions() : List.of();
+    int status = hunt(scope, true);
+    while (line.has("follow") && hasWork(scope) && pause()) {
+      List<String> latest = tables.versions();
       if (!latest.equals(versions)) {
         versions = latest;
-        status = hunt(tables, false);
+        status = hunt(newScope(), false);
       }
     }
     return status;
+  }
+
+  private Scope newScope() {
+    Scope scope = new Scope();
+    tables.unreadable.forEach(scope::addSkipped);
+    if (line.has("since")) {
+      scope.addLimit("Events before " + timeOf("since") + " were left out.");
+    }
+    if (line.has("until")) {
+      scope.addLimit("Events since " + timeOf("until") + " were left out.");
+    }
+    if (line.has("level")) {
+      scope.addLimit("Rules below the level " + line.get("level") + " were left out.");
+    }
+    return scope;
+  }
+
+  private String timeOf(String option) {
+    return line.get(option) + (Timespan.parse(line.get(option)).isPresent() ? " ago" : "");
+  }
+
+  private boolean hasWork(Scope scope) {
+    return scope.count(Status.RUNS) > 0 || line.has("indicators");
   }
 
   private static boolean pause() {
@@ -88,101 +98,43 @@ final class HuntRun {
     }
   }
 
-  private String locationOf(String nameOrPath) {
-    Context context = Internals.contextOf(connection);
-    boolean isName =
-        connection.tables().stream()
-            .anyMatch(table -> String.join(".", table.path()).equalsIgnoreCase(nameOrPath));
-    String location =
-        isName ? storedAt(nameOrPath, context) : Storage.of(context).normalize(nameOrPath);
-    if (location == null) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "%s is a view, which cannot take alerts. Give a table's name or folder.", nameOrPath);
-    }
-    return location;
-  }
-
-  /** Where a table is, or a view of just one; else null. */
-  private @Nullable String storedAt(String name, Context context) {
-    Plan rows = Internals.tableOf(connection, name, context).rows();
-    while (rows instanceof Plan.Project project) {
-      rows = project.input();
-    }
-    return rows instanceof Plan.Scan scan ? scan.table().location() : null;
-  }
-
-  private List<String> tables() {
-    if (!line.has("all-tables")) {
-      return line.tables();
-    }
-    List<String> names = new ArrayList<>();
-    for (NamedTable table : connection.tables(warning -> shell.note("Warning: " + warning))) {
-      String name = String.join(".", table.path());
-      try {
-        Context context = Internals.contextOf(connection);
-        // Alerts hold the events that they are about, and would match again.
-        if (!AlertRows.areColumnsOf(
-            Internals.tableOf(connection, name, context).rows().outputs().stream()
-                .map(Expr.Column::field)
-                .toList())) {
-          names.add(name);
-        }
-      } catch (SkipstoneException e) {
-        hasFailed = true;
-        scope.addSkipped(name, String.valueOf(e.getMessage()));
-      }
-    }
-    if (names.isEmpty()) {
-      scope.gaps().forEach(gap -> note(gap.toString()));
-      throw ErrorCode.UNKNOWN_TABLE.error(
-          "There is no named table to hunt in. Name some with CREATE TABLE or CREATE VIEW, or give --table.");
-    }
-    return names;
-  }
-
-  private List<@Nullable String> versionsOf(List<String> tables) {
-    Context context = Internals.contextOf(connection);
-    List<@Nullable String> versions = new ArrayList<>();
-    tables.forEach(
-        table ->
-            versions.add(Round.versionOf(Internals.tableOf(connection, table, context).rows())));
-    return versions;
-  }
-
-  private int hunt(List<String> tables, boolean isFirst) {
+  private int hunt(Scope scope, boolean isFirst) {
     Instant detected = Instant.now().truncatedTo(ChronoUnit.MICROS);
-    scope = isFirst ? scope : new Scope();
+    String alerts = tables.alerts;
     long raised = 0;
+    List<String> raisedIn = new ArrayList<>();
     boolean hasSeenEvents = true;
-    for (String table : tables) {
+    for (String table : tables.sources) {
       if (alerts == null) {
-        survey(table, tables.size());
+        survey(table, scope);
       } else {
-        Round round = raise(table, tables.size(), alerts, detected);
+        Round round = raise(table, alerts, detected, scope);
         raised += round.raised();
+        if (round.raised() > 0) {
+          raisedIn.add(round.target().label());
+        }
         hasSeenEvents &= round.goesBack() || line.has("report");
       }
     }
     if (isFirst) {
-      scope
-          .mappings()
-          .forEach(
-              (table, mapping) ->
-                  note(
-                      line.has("mapping")
-                          ? ""
-                          : table + " is read with the mapping " + mapping + "."));
-      scope.gaps().forEach(gap -> note(gap.toString()));
+      output.showScope(scope);
     }
-    boolean canRun = scope.count(Status.RUNS) > 0 || !line.has("rules");
-    if (!line.has("show-sql") && (canRun || line.has("indicators")) && (isFirst || raised > 0)) {
-      summarize(showMatches(tables, detected), isFirst, hasSeenEvents);
+    if (!line.has("show-sql") && hasWork(scope) && (isFirst || raised > 0)) {
+      MatchCounts counts =
+          alerts == null
+              ? output.showMatches(tables.sources, scope)
+              : output.showAlerts(alerts, detected, raisedIn, scope);
+      counts.lines().forEach(output::note);
+      if (isFirst) {
+        output.showTotals(counts, scope, hasSeenEvents);
+      }
     }
     if (alerts != null) {
-      note(Quantities.count(raised, "new alert") + " in " + alerts + ".");
+      output.note(Quantities.count(raised, "new alert") + " in " + alerts + ".");
     }
+    boolean canRun = scope.count(Status.RUNS) > 0 || !line.has("rules");
     if (scope.count(Status.INVALID) + scope.count(Status.UNEVALUABLE) > 0 && isFirst) {
-      note(
+      output.note(
           String.format(
               Locale.ROOT,
               "Not run, as listed above: %,d that cannot be evaluated on this table, and %,d invalid.",
@@ -190,36 +142,37 @@ final class HuntRun {
               scope.count(Status.INVALID)));
     }
     if (!canRun) {
-      note("Error: No rule can run. Check --mapping and --level.");
+      output.note("Error: No rule can run. Check --mapping and --level.");
     }
-    return !canRun || hasFailed || scope.count(Status.INVALID) > 0 ? 1 : 0;
+    return !canRun || !tables.unreadable.isEmpty() || scope.count(Status.INVALID) > 0 ? 1 : 0;
   }
 
-  private void survey(String name, int tableCount) {
+  private void survey(String name, Scope scope) {
     Context context = Internals.contextOf(connection);
     TableTransform.Input table = Internals.tableOf(connection, name, context);
-    HuntOptions options = line.options(context);
+    HuntOptions options = new HuntOptions("hunt", line.arguments(), Target.OPTIONS, context);
     Plan rows = table.rows();
     Target target =
         Target.of(table.label(), rows, options, () -> options.mappingFor(rows), context);
-    note(target, tableCount, !line.has("show-sql"), context);
+    requireMapping(target);
+    addTo(scope, target, !line.has("show-sql"), context);
   }
 
-  private Round raise(String name, int tableCount, String location, Instant detected) {
+  private Round raise(String name, String location, Instant detected, Scope scope) {
     for (int conflicts = 0; ; conflicts++) {
       Context context = Internals.contextOf(connection);
       try {
         Round round =
             new Round(
                 Internals.tableOf(connection, name, context),
-                line.options(context),
+                line.arguments(),
                 location,
                 detected,
                 context);
-        requireMapping(round.target(), tableCount);
+        requireMapping(round.target());
         shell.withProgress(context::progress, round::run);
-        context.warnings().forEach(warning -> note("Warning: " + warning));
-        note(round.target(), tableCount, round.goesBack() || line.has("report"), context);
+        context.warnings().forEach(warning -> output.note("Warning: " + warning));
+        addTo(scope, round.target(), round.goesBack() || line.has("report"), context);
         return round;
       } catch (SkipstoneException e) {
         // A table that appears while this one is being made may also show as files in the way.
@@ -233,14 +186,13 @@ final class HuntRun {
     }
   }
 
-  private void requireMapping(Target target, int tableCount) {
-    if (target.rules() == null && line.has("rules") && tableCount == 1) {
+  private void requireMapping(Target target) {
+    if (target.rules() == null && line.has("rules") && tables.sources.size() == 1) {
       throw HuntOptions.unrecognised(target.label());
     }
   }
 
-  private void note(Target target, int tableCount, boolean readsEvents, Context context) {
-    requireMapping(target, tableCount);
+  private void addTo(Scope scope, Target target, boolean readsEvents, Context context) {
     RuleSet rules = target.rules();
     if (target.feed() != null && scope.tables().isEmpty()) {
       scope.addFeed(target.feed());
@@ -257,109 +209,5 @@ final class HuntRun {
           target.label(),
           "No rule ran there, since no built-in mapping fits its events. Hunt in it apart, with --mapping.");
     }
-  }
-
-  private MatchCounts showMatches(List<String> tables, Instant detected) {
-    MatchCounts counts = new MatchCounts();
-    Report report = line.has("report") ? new Report(scope) : null;
-    if (alerts != null) {
-      String stored =
-          "delta_scan("
-              + SqlQuotes.text(alerts)
-              + ") WHERE \"table\" IN ("
-              + scope.tables().stream().map(SqlQuotes::text).collect(Collectors.joining(", "))
-              + ")";
-      String query =
-          line.queryOfAlerts(stored + " AND detected_at = ?", shell.isForPeople(), tables.size());
-      shell.show(result -> counts.watch(result, true), query, detected);
-      if (report != null) {
-        read("FROM " + stored, report::watch);
-      }
-    } else if (report == null) {
-      shell.show(
-          result -> counts.watch(result, line.givesAlerts(tables)),
-          line.query(tables, shell.isForPeople()));
-    } else {
-      Consumer<Result> both = result -> counts.watch(result, true);
-      both = both.andThen(report::watch);
-      if (shell.isForPeople()) {
-        read(line.query(tables, false), both);
-      } else {
-        shell.show(both, line.query(tables, false));
-      }
-    }
-    if (report != null) {
-      note("The report is " + report.write(line.get("report"), Internals.contextOf(connection)));
-    }
-    return counts;
-  }
-
-  /** Runs a query for its observers alone. */
-  private void read(String sql, Consumer<Result> opened) {
-    Query query = connection.prepare(sql);
-    shell.withProgress(
-        query::progress,
-        () -> {
-          try (Result result = query.run()) {
-            opened.accept(result);
-            while (new ResultBatches(result).next() != null) {
-              // The observers see each batch.
-            }
-            return result.summary();
-          }
-        });
-  }
-
-  private void summarize(MatchCounts counts, boolean isFirst, boolean hasSeenEvents) {
-    counts.lines().forEach(this::note);
-    if (isFirst && line.has("rules")) {
-      note(
-          String.format(
-                  Locale.ROOT,
-                  "%,d of %,d rules matched.",
-                  counts.rules(),
-                  scope.count(Status.RUNS))
-              + (hasSeenEvents
-                  ? String.format(
-                      Locale.ROOT,
-                      " %,d could have, as events have their log source and fields.",
-                      scope.couldMatch())
-                  : ""));
-    }
-    if (isFirst && line.has("indicators")) {
-      note(
-          String.format(
-              Locale.ROOT,
-              "%,d of %,d indicators matched.",
-              counts.indicators(),
-              scope.indicators()));
-    }
-  }
-
-  private void showSql(String table) {
-    String listing = line.call("sigma_rules", List.of(table), HuntOptions.OF_RULES);
-    for (Row rule :
-        connection
-            .query("SELECT title, rule_id, author, sql FROM " + listing + " WHERE sql IS NOT NULL")
-            .toList()) {
-      String credit =
-          Objects.requireNonNullElse(rule.get("title"), "Untitled")
-              + " ("
-              + rule.get("rule_id")
-              + ")"
-              + (rule.get("author") == null ? "" : ", by " + rule.get("author"));
-      shell.print("-- " + oneLine(credit) + "\n" + rule.get("sql") + ";\n");
-    }
-  }
-
-  private void note(String text) {
-    if (!text.isEmpty()) {
-      shell.note(oneLine(text));
-    }
-  }
-
-  /** After a line break, a rule's text could pass for SQL, or for a line about another rule. */
-  private static String oneLine(String text) {
-    return text.replaceAll("\\R", " ");
   }
 }

@@ -23,10 +23,8 @@ final class MatchCounts {
 
   private final Map<Finding, Long> counts = new HashMap<>();
 
-  /** The event's own columns come after the time, and may have any names. */
-  void watch(Result matches, boolean isOfAlerts) {
-    List<String> names = matches.columns().stream().map(Field::name).toList();
-    List<String> own = isOfAlerts ? names : names.subList(0, names.indexOf("time"));
+  void watch(Result matches, int ownColumns) {
+    List<String> own = matches.columns().stream().map(Field::name).limit(ownColumns).toList();
     new ResultBatches(matches)
         .observe(
             batch -> {

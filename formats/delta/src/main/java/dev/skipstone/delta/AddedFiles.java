@@ -1,5 +1,6 @@
 package dev.skipstone.delta;
 
+import dev.skipstone.core.json.Json;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.delta.log.Action;
@@ -46,7 +47,7 @@ final class AddedFiles {
       return null;
     }
     AddedFiles files = new AddedFiles(end);
-    try (LogFetch fetch = new LogFetch(commits, Set.of("add", "remove"), context)) {
+    try (LogFetch fetch = new LogFetch(commits, Set.of("add", "remove", "commitInfo"), context)) {
       for (FileInfo commit : commits) {
         List<Action> actions = new ArrayList<>();
         fetch.next(actions::add);
@@ -67,6 +68,13 @@ final class AddedFiles {
 
   private void apply(List<Action> actions, FileInfo commit) {
     removesRows = false;
+    // A restore adds files again that the table had before.
+    rewritesRows |=
+        actions.stream()
+            .anyMatch(
+                action ->
+                    action.kind().equals("commitInfo")
+                        && "RESTORE".equals(Json.text(action.body(), "operation")));
     for (String kind : List.of("remove", "add")) {
       actions.stream()
           .filter(action -> action.kind().equals(kind))

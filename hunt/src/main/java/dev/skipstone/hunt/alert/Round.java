@@ -2,14 +2,11 @@ package dev.skipstone.hunt.alert;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.math.LongMath;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.StoredField;
 import dev.skipstone.core.vector.BatchSource;
 import dev.skipstone.engine.Execution;
 import dev.skipstone.engine.operator.ChainedReader;
-import dev.skipstone.engine.plan.AggregateCall;
-import dev.skipstone.engine.plan.Exprs;
 import dev.skipstone.engine.plan.Plan;
 import dev.skipstone.engine.plan.Plans;
 import dev.skipstone.engine.plan.TableTransform;
@@ -33,8 +30,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Round {
   private static final String MAPPING = "mapping ";
+  private static final String INDICATORS = "indicators";
 
   private final Target target;
   private final Source source;
@@ -54,6 +52,11 @@ public final class Round {
   private final TableWriter writer;
   private final Watermarks watermarks;
   private final List<String> definitions = new ArrayList<>();
+
+  /** How far any hunt has got with a rule's id or with indicators, however they were defined. */
+  private final Watermarks furthest;
+
+  private final List<String> causes = new ArrayList<>();
 
   /** They run one after another, since they share the source's columns. */
   private final List<Plan> scans = new ArrayList<>();
@@ -66,7 +69,7 @@ public final class Round {
   /** The alerts go to the Delta table at {@code location}, which is made if need be. */
   public Round(
       TableTransform.Input table,
-      HuntOptions options,
+      Map<String, Expr.Literal> arguments,
       String location,
       Instant detected,
       Context context) {
@@ -83,14 +86,15 @@ public final class Round {
           "%s is not a table of alerts: it has other columns. Give a new folder, or a table that a hunt has made.",
           location);
     }
+    Map<String, Long> markers =
+        stored == null ? Map.of() : Committer.of("delta").markers(stored, context);
+    HuntOptions options = new HuntOptions("hunt", arguments, Target.OPTIONS, context);
     this.watermarks =
-        new Watermarks(
-            stored == null ? Map.of() : Committer.of("delta").markers(stored, context),
-            source.identity() + " " + options.choiceOfEvents(),
-            location);
+        new Watermarks(markers, source.identity() + " " + options.choiceOfEvents(), location);
+    this.furthest = new Watermarks(markers, source.table(), location);
     this.target = Target.of(table.label(), source.rows, options, () -> mappingOf(options), context);
     if (target.rules() != null) {
-      planRules(target.rules());
+      planRules(target.rules(), timeless(target.rules(), arguments));
     }
     if (target.feed() != null) {
       planFeed(target.feed());
@@ -115,6 +119,17 @@ public final class Round {
     return mapping;
   }
 
+  /**
+   * A time such as 7d is another instant in each run, which must not make the rules look changed.
+   */
+  private RuleSet timeless(RuleSet rules, Map<String, Expr.Literal> arguments) {
+    Map<String, Expr.Literal> others = new LinkedHashMap<>(arguments);
+    return others.remove("since") == null
+        ? rules
+        : new HuntOptions("hunt", others, Target.OPTIONS, context)
+            .compile(target.documents(), source.rows, rules.events().mapping());
+  }
+
   public Target target() {
     return target;
   }
@@ -127,7 +142,7 @@ public final class Round {
   /** The version of a table, if a hunt can follow its commits; else null. */
   public static @Nullable String versionOf(Plan table) {
     Source source = new Source("", table);
-    return source.hasVersions() ? source.identity() + " " + source.version() : null;
+    return source.hasVersions() ? source.table() + " " + source.version() : null;
   }
 
   /** Returns how many alerts are new. Fails with a conflict if another hunt commits first. */
@@ -143,7 +158,10 @@ public final class Round {
                 () ->
                     new ChainedReader(
                         () -> left.hasNext() ? Execution.start(left.next(), context) : null)),
-            commit -> watermarks.advance(definitions, source.version(), commit));
+            commit -> {
+              watermarks.advance(definitions, source.version(), commit);
+              furthest.advance(causes, source.version(), commit);
+            });
     return raised;
   }
 
@@ -151,104 +169,105 @@ public final class Round {
     return raised;
   }
 
+  /**
+   * The version up to which something has seen the source, and whether nothing like it saw more.
+   */
+  private record Position(@Nullable Long version, boolean isFurthest) {}
+
+  /** A rule that was changed and changed back must not repeat what its other form has raised. */
+  private Position positionOf(String cause, String definition) {
+    causes.add(cause);
+    definitions.add(definition);
+    Long version = watermarks.of(definition);
+    isBehind |= !source.hasVersions() || version == null || version != source.version();
+    goesBack |= !source.hasVersions() || version == null;
+    return new Position(version, version != null && version.equals(furthest.of(cause)));
+  }
+
   private void planFeed(Feed feed) {
-    String definition =
-        "indicators "
-            + feed.indicators().stream()
+    Position position =
+        positionOf(
+            INDICATORS,
+            feed.indicators().stream()
                 .sorted()
                 .map(Object::toString)
-                .collect(Collectors.joining(" "));
-    definitions.add(definition);
-    Source.Part part = unseen(watermarks.of(definition));
+                .collect(Collectors.joining(" ", INDICATORS + " ", "")));
+    Source.Part part = source.after(position.version, context);
     if (part != null) {
-      add(
-          IndicatorScan.matches(feed, target.events().over(part.rows()), target.label(), true),
-          part.isExact());
+      planByEvent(
+          events -> IndicatorScan.matches(feed, events, target.label(), true),
+          target.events(),
+          part,
+          position);
     }
   }
 
   /** Rules that have got equally far share a scan. */
-  private void planRules(RuleSet rules) {
-    Map<Optional<Long>, List<RuleSet.Running>> byWatermark = new LinkedHashMap<>();
-    for (RuleSet.Running rule : rules.running()) {
-      definitions.add(rule.definition());
-      byWatermark
+  private void planRules(RuleSet rules, RuleSet defining) {
+    Map<Position, List<RuleSet.Running>> byPosition = new LinkedHashMap<>();
+    for (RuleSet.Running rule : defining.running()) {
+      byPosition
           .computeIfAbsent(
-              Optional.ofNullable(watermarks.of(rule.definition())), key -> new ArrayList<>())
+              positionOf("rule " + rule.header().id(), rule.definition()), key -> new ArrayList<>())
           .add(rule);
     }
-    byWatermark.forEach(
-        (watermark, group) -> {
-          Source.Part part = unseen(watermark.orElse(null));
-          if (part != null) {
-            plan(rules, group, part);
-          }
-        });
+    byPosition.forEach((position, group) -> plan(rules, group, position));
   }
 
-  @SuppressWarnings("ReferenceEquality") // Plans are large, and the whole source is one object.
-  private void plan(RuleSet rules, List<RuleSet.Running> group, Source.Part part) {
-    EventTable unseen = rules.events().over(part.rows());
-    if (part.rows() == source.rows) {
-      add(rules.matches(among(group), unseen), false);
+  private void plan(RuleSet rules, List<RuleSet.Running> group, Position position) {
+    Source.Part part = source.after(position.version, context);
+    if (part == null) {
       return;
     }
+    // With nothing to leave out, correlations share the scan of the other rules.
     List<RuleSet.Running> correlations =
-        group.stream().filter(rule -> rule.span() != null).toList();
+        group.stream().filter(rule -> rule.span() != null && !source.isAll(part)).toList();
     if (correlations.size() < group.size()) {
-      add(rules.matches(among(group).and(among(correlations).negate()), unseen), part.isExact());
+      Predicate<Rule.Header> others = among(group).and(among(correlations).negate());
+      planByEvent(events -> rules.matches(others, events), rules.events(), part, position);
     }
-    long[] times = correlations.isEmpty() ? null : timesOf(unseen);
-    if (times != null) {
-      // A new event counts at later ones too, for a span, and each of those needs a span before it.
-      long span =
-          correlations.stream()
-              .mapToLong(rule -> TimeUnit.MICROSECONDS.convert(requireNonNull(rule.span())))
-              .max()
-              .orElseThrow();
-      EventTable around =
-          rules
-              .events()
-              .between(
-                  LongMath.saturatedSubtract(times[0], span),
-                  LongMath.saturatedAdd(times[1], span + 1));
-      Plan matches = rules.matches(among(correlations), around);
-      Expr first = new Expr.Literal(times[0], DataType.Primitive.TIMESTAMPTZ);
-      add(
-          new Plan.Filter(
-              matches, around.build().call(">=", AlertRows.column(matches, "time"), first)),
-          false);
+    if (!correlations.isEmpty()) {
+      planCorrelations(rules, correlations, part);
     }
+  }
+
+  /**
+   * Where the matches are compared with the stored alerts, every event that equals one of the part
+   * has to be counted. Those have its times.
+   */
+  private void planByEvent(
+      Function<EventTable, Plan> matches, EventTable all, Source.Part part, Position position) {
+    if (part.isExact() && position.isFurthest) {
+      add(matches.apply(all.over(part.rows())), true);
+      return;
+    }
+    Times times = source.isAll(part) ? null : Times.of(all.over(part.rows()), context);
+    add(matches.apply(times != null && times.areOfAll() ? times.around(0, all) : all), false);
+  }
+
+  /** A new event counts at later ones too, for a span, and each of those needs a span before it. */
+  private void planCorrelations(
+      RuleSet rules, List<RuleSet.Running> correlations, Source.Part part) {
+    Times times = Times.of(rules.events().over(part.rows()), context);
+    if (times == null) {
+      return;
+    }
+    long span =
+        correlations.stream()
+            .mapToLong(rule -> TimeUnit.MICROSECONDS.convert(requireNonNull(rule.span())))
+            .max()
+            .orElseThrow();
+    EventTable around = times.around(span, rules.events());
+    Plan matches = rules.matches(among(correlations), around);
+    Expr first = new Expr.Literal(times.first(), DataType.Primitive.TIMESTAMPTZ);
+    add(
+        new Plan.Filter(
+            matches, around.build().call(">=", AlertRows.column(matches, "time"), first)),
+        false);
   }
 
   private static Predicate<Rule.Header> among(List<RuleSet.Running> rules) {
     return rules.stream().map(RuleSet.Running::header).collect(Collectors.toSet())::contains;
-  }
-
-  /** The first and the last, or null if no event has a time. */
-  private long @Nullable [] timesOf(EventTable events) {
-    Expr.Column time = Expr.Column.fresh("time", DataType.Primitive.TIMESTAMPTZ);
-    List<AggregateCall> ends =
-        Stream.of("min", "max")
-            .map(
-                end ->
-                    new AggregateCall(
-                        end, List.of(time), false, null, List.of(), Exprs.copyOf(time)))
-            .toList();
-    Plan timed =
-        new Plan.Project(
-            events.where(Expr.Literal.TRUE), Map.of(time, requireNonNull(events.time())));
-    List<@Nullable Object> row =
-        requireNonNull(Execution.firstRow(new Plan.Aggregate(timed, List.of(), ends), context));
-    return row.get(0) instanceof Long first && row.get(1) instanceof Long last
-        ? new long[] {first, last}
-        : null;
-  }
-
-  private Source.@Nullable Part unseen(@Nullable Long watermark) {
-    isBehind |= !source.hasVersions() || watermark == null || watermark != source.version();
-    goesBack |= !source.hasVersions() || watermark == null;
-    return source.after(watermark, context);
   }
 
   /** Unless the matches are sure to be new, those that are stored already are left out. */

@@ -7,6 +7,7 @@ import dev.skipstone.expr.Expr;
 import dev.skipstone.expr.ExprPrinter;
 import dev.skipstone.expr.function.Functions;
 import dev.skipstone.planner.table.Snapshot;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,32 +20,46 @@ final class Source {
   /** Null unless each row comes from one row of a table with versions, whenever it is read. */
   private final Plan.@Nullable Scan scan;
 
-  private final StringBuilder identity;
+  private final String label;
+  private final StringBuilder view = new StringBuilder();
 
   /** Some rows that include all that are new; unless {@code isExact}, older ones too. */
   record Part(Plan rows, boolean isExact) {}
 
   Source(String label, Plan rows) {
     this.rows = rows;
-    this.identity = new StringBuilder(label);
+    this.label = label;
     Plan below = rows;
     while ((below instanceof Plan.Filter || below instanceof Plan.Project)
         && Plans.expressions(below).stream().noneMatch(Functions::isVolatile)) {
-      // A view that is defined anew may show rows that it did not.
-      Plans.expressions(below).stream()
-          .filter(expression -> !(expression instanceof Expr.Column))
-          .forEach(expression -> identity.append(' ').append(ExprPrinter.print(expression)));
+      describe(below);
       below = below.inputs().get(0);
     }
     this.scan =
         below instanceof Plan.Scan table && VERSIONED.contains(table.table().ref().format())
             ? table
             : null;
-    identity.append(' ').append(scan == null ? "" : scan.table().id());
   }
 
+  /** A view that is defined anew may show rows or columns that it did not. */
+  private void describe(Plan step) {
+    List<Expr.Column> below = step.inputs().get(0).outputs();
+    List<String> names = Plans.map(step.outputs(), Expr.Column::name);
+    if (!Plans.expressions(step).equals(below)
+        || !names.equals(Plans.map(below, Expr.Column::name))) {
+      view.append(step instanceof Plan.Project ? names : "")
+          .append(Plans.map(Plans.expressions(step), ExprPrinter::print));
+    }
+  }
+
+  /** The name that its alerts carry, and the table whose versions count. */
+  String table() {
+    return label + " " + (scan == null ? "" : scan.table().id());
+  }
+
+  /** The same, and what a view shows of that table. */
   String identity() {
-    return identity.toString();
+    return table() + " " + view;
   }
 
   boolean hasVersions() {
@@ -71,6 +86,11 @@ final class Source {
     return added.rows().files().count() == 0
         ? null
         : new Part(over(narrowed, rows), added.isExact());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Plans are large, and the whole source is one object.
+  boolean isAll(Part part) {
+    return part.rows == rows;
   }
 
   private static Plan over(Plan.Scan scan, Plan plan) {

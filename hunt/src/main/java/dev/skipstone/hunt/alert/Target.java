@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A table, and what to look for in it. It has no {@code rules} if no mapping fits it. */
 public record Target(
-    String label, EventTable events, @Nullable RuleSet rules, @Nullable Feed feed) {
+    String label,
+    EventTable events,
+    List<Rule> documents,
+    @Nullable RuleSet rules,
+    @Nullable Feed feed) {
   public static final List<String> OPTIONS =
       Plans.concat(List.of("indicators"), HuntOptions.OF_RULES);
 
@@ -27,15 +31,15 @@ public record Target(
       HuntOptions options,
       Supplier<@Nullable Mapping> mapping,
       Context context) {
-    List<Rule> documents = options.has("rules") ? options.rules() : null;
-    Mapping chosen = documents == null ? null : mapping.get();
-    RuleSet rules =
-        documents == null || chosen == null ? null : options.compile(documents, rows, chosen);
+    List<Rule> documents = options.has("rules") ? options.rules() : List.of();
+    Mapping chosen = options.has("rules") ? mapping.get() : null;
+    RuleSet rules = chosen == null ? null : options.compile(documents, rows, chosen);
     return new Target(
         label,
         rules != null && rules.events().time() != null
             ? rules.events()
             : IndicatorScan.eventsOf(rows, options),
+        documents,
         rules,
         options.has("indicators") ? IndicatorScan.feedOf(options, context) : null);
   }

@@ -270,8 +270,9 @@ public final class Report {
                     .computeIfAbsent(gap.status() + ": " + gap.reason(), key -> new ArrayList<>())
                     .add(gap));
     page.add("<section id='gaps'><h2>What was not covered</h2>");
+    scope.limits().forEach(limit -> page.add("<p>%s</p>", limit));
     if (byReason.isEmpty()) {
-      page.add("<p>Every rule and indicator could have matched.</p>");
+      page.add("<p>Every rule and indicator that was used could have matched.</p>");
     }
     byReason.entrySet().stream()
         .sorted(Comparator.comparingInt(each -> -each.getValue().size()))

@@ -13,6 +13,7 @@ import java.util.Objects;
 public final class Scope {
   private final Map<String, String> mappings = new LinkedHashMap<>();
   private final List<String> tables = new ArrayList<>();
+  private final List<String> limits = new ArrayList<>();
   private final List<Gap> otherGaps = new ArrayList<>();
 
   /** The best that became of each document in any table, by its position among the rules. */
@@ -35,6 +36,15 @@ public final class Scope {
   /** A table in which the rules, or all of the hunt, could not run. */
   public void addSkipped(String label, String reason) {
     otherGaps.add(new Gap(label, "", "table left out", reason));
+  }
+
+  /** What an option leaves out. The user knows, but a reader of the report does not. */
+  public void addLimit(String sentence) {
+    limits.add(sentence);
+  }
+
+  List<String> limits() {
+    return limits;
   }
 
   public void addRules(String table, String mapping, List<Fate> inTable) {
