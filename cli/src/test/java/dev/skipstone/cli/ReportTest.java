@@ -53,7 +53,7 @@ class ReportTest {
   @BeforeEach
   void serve(@TempDir Path directory) throws IOException {
     hunts = new Hunts(directory);
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     origin = "http://127.0.0.1:" + server.getAddress().getPort();
     server.createContext(
         "/",

@@ -2,6 +2,7 @@ package dev.skipstone.engine.files;
 
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.StoredField;
+import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.BatchSource;
 import dev.skipstone.engine.operator.ChainedReader;
@@ -40,6 +41,23 @@ final class FileRows implements BatchSource {
     void credit(long bytes) {
       long done = Math.min(bytes, info.size());
       reading.finishWork(done - Math.min(done, credited.getAndAccumulate(done, Math::max)));
+    }
+
+    /** After each batch, since one part may be the whole file. */
+    BatchReader crediting(BatchReader part) {
+      return new BatchReader() {
+        @Override
+        public @Nullable Batch next() {
+          Batch batch = part.next();
+          credit(reading.io().bytesRead());
+          return batch;
+        }
+
+        @Override
+        public void close() {
+          part.close();
+        }
+      };
     }
   }
 
@@ -89,8 +107,7 @@ final class FileRows implements BatchSource {
           context.checkCancelled();
           BatchReader part = file.parts.next();
           if (part != null) {
-            file.credit(file.reading.io().bytesRead());
-            return part;
+            return file.crediting(part);
           }
           finish(file);
         }
