@@ -115,7 +115,8 @@ public final class ParquetFile implements AutoCloseable {
    * Columns that between them hold all that can be searched in a variant, or at a path of one, in a
    * row group. Null if the file has none that lie apart.
    */
-  public @Nullable List<ColumnPath> searchedParts(ColumnPath path, int rowGroup) {
+  public @Nullable List<ColumnPath> searchedParts(
+      ColumnPath path, boolean withNumbers, int rowGroup) {
     VariantView view = path.view();
     VariantPath within = view == null ? VariantPath.ROOT : view.path();
     VariantGroup top = VariantGroup.on(within, path.variant(), this);
@@ -133,7 +134,11 @@ public final class ParquetFile implements AutoCloseable {
       if (group.hasTypedArrays()) {
         parts.add(group.viewed(whole));
       } else if (!VariantColumn.hasOnlyNulls(group.untyped().rowGroupBounds(), rowGroup)) {
-        parts.add(group.viewed(VariantView.ofTexts(VariantView.Mode.UNTYPED, List.of())));
+        parts.add(
+            group.viewed(
+                VariantView.ofTexts(
+                    withNumbers ? VariantView.Mode.UNTYPED : VariantView.Mode.UNTYPED_STRINGS,
+                    List.of())));
       }
     }
     return parts;

@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,9 +95,7 @@ final class TextsColumn implements ParquetColumn {
         found.add(assembled(top, view.path(), path, rank));
       }
     }
-    if (view.mode() == Mode.UNTYPED) {
-      found.add(new Source(top, top.untyped(), Kind.UNTYPED, null, 0));
-    } else if (view.mode() != Mode.TEXTS) {
+    if (view.mode() != Mode.TEXTS) {
       if (isShredded) {
         top.all().forEach(group -> addScalars(group, rowGroup, found));
       } else {
@@ -238,9 +235,7 @@ final class TextsColumn implements ParquetColumn {
 
   @Override
   public Bounds rowGroupBounds() {
-    Bounds.Builder bounds = new Bounds.Builder(view.type());
-    IntStream.range(0, top.file().rowGroupCount()).forEach(group -> bounds.addUnknown());
-    return bounds.build();
+    return top.unknownBounds(view.type());
   }
 
   @Override

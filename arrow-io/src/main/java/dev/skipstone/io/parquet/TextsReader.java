@@ -1,7 +1,5 @@
 package dev.skipstone.io.parquet;
 
-import dev.skipstone.core.value.VariantView;
-import dev.skipstone.core.variant.VariantCheck;
 import dev.skipstone.core.variant.VariantKeys;
 import dev.skipstone.core.vector.BytesVector;
 import dev.skipstone.core.vector.FlatVector;
@@ -12,7 +10,6 @@ import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.io.parquet.TextsColumn.Kind;
 import dev.skipstone.io.parquet.TextsColumn.Source;
 import dev.skipstone.io.parquet.column.ColumnReader;
-import dev.skipstone.io.parquet.variant.VariantAssembler;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class TextsReader implements ColumnReader {
   private final List<Source> sources;
   private final int rowGroup;
-  private final VariantView.Mode mode;
   private final @Nullable ColumnReader[] readers;
   private final @Nullable UntypedValues[] shared;
   private final List<UntypedValues.KeyFilter> filters;
@@ -33,7 +29,6 @@ final class TextsReader implements ColumnReader {
   TextsReader(TextsColumn column, int rowGroup, RowRanges rows) {
     this.sources = column.sources(rowGroup);
     this.rowGroup = rowGroup;
-    this.mode = column.view.mode();
     this.readers = new ColumnReader[sources.size()];
     this.filters =
         sources.stream().map(source -> new UntypedValues.KeyFilter(source.keys())).toList();
@@ -109,12 +104,9 @@ final class TextsReader implements ColumnReader {
       int start = flat.starts()[values.flatRow(row)];
       int end = flat.ends()[values.flatRow(row)];
       if (source.kind() == Kind.UNTYPED) {
-        if (!VariantCheck.isValue(data, start, end, Integer.MAX_VALUE)) {
-          throw source.group().damaged(rowGroup, VariantAssembler.malformedValue());
-        }
-        texts.addScalars(data, start, mode == VariantView.Mode.UNTYPED);
+        texts.addScalars(data, source.group().checked(flat, values.flatRow(row), rowGroup));
       } else if (path == null) {
-        texts.addScalars(data, VariantKeys.end(data, start), false);
+        texts.addScalars(data, VariantKeys.end(data, start));
       } else if (source.kind() == Kind.JSON) {
         texts.addInJson(path, isLoose, data, start, end);
       } else {

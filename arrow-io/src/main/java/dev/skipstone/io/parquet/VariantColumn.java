@@ -51,11 +51,12 @@ final class VariantColumn implements ParquetColumn {
       return file.nulls(view.type());
     }
     VariantView below = view.at(view.path().after(group.depth()));
-    return view.mode() == Mode.TYPED
-        ? group.member(group.scalars())
-        : view.mode().listsTexts()
-            ? new TextsColumn(group, below)
-            : new VariantColumn(group, below, false);
+    return switch (view.mode()) {
+      case TYPED -> group.member(group.scalars());
+      case UNTYPED, UNTYPED_STRINGS -> new SearchedColumn(group, group.untyped(), below);
+      case TEXTS, SHARED_TEXTS, OTHER_TEXTS -> new TextsColumn(group, below);
+      default -> new VariantColumn(group, below, false);
+    };
   }
 
   /** With {@code onlyTyped}, the group is read as if it had no untyped values. */

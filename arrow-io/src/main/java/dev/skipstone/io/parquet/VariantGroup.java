@@ -8,6 +8,9 @@ import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.value.StoredField;
 import dev.skipstone.core.value.VariantPath;
 import dev.skipstone.core.value.VariantView;
+import dev.skipstone.core.variant.VariantCheck;
+import dev.skipstone.core.vector.BytesVector;
+import dev.skipstone.core.zone.Bounds;
 import dev.skipstone.io.parquet.decode.MalformedException;
 import dev.skipstone.io.parquet.schema.FieldProjection;
 import dev.skipstone.io.parquet.schema.SchemaNode;
@@ -17,6 +20,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +130,22 @@ record VariantGroup(ParquetFile file, ColumnPath variant, List<SchemaNode> way) 
         (DataType.Struct) node().asStored().type(), problem -> damaged(rowGroup, problem));
   }
 
-  RuntimeException damaged(int rowGroup, MalformedException problem) {
+  /** Where an untyped value starts, once it is known to be well formed but for its keys. */
+  int checked(BytesVector values, int entry, int rowGroup) {
+    int start = values.starts()[entry];
+    if (!VariantCheck.isValue(values.data(), start, values.ends()[entry], Integer.MAX_VALUE)) {
+      throw damaged(rowGroup, VariantAssembler.malformedValue());
+    }
+    return start;
+  }
+
+  Bounds unknownBounds(DataType type) {
+    Bounds.Builder bounds = new Bounds.Builder(type);
+    IntStream.range(0, file.rowGroupCount()).forEach(rowGroup -> bounds.addUnknown());
+    return bounds.build();
+  }
+
+  private RuntimeException damaged(int rowGroup, MalformedException problem) {
     return file.source().damaged(node().firstLeaf(), "row group " + rowGroup, problem);
   }
 

@@ -38,10 +38,12 @@ public record VariantView(
     /** Only what one file has in the typed column of this shredded path. */
     TYPED,
     /** The list of what can be searched in the untyped column of this shredded path. */
-    UNTYPED;
+    UNTYPED,
+    /** The same without numbers. */
+    UNTYPED_STRINGS;
 
     public boolean listsTexts() {
-      return this == TEXTS || this == SHARED_TEXTS || this == OTHER_TEXTS || this == UNTYPED;
+      return this == TEXTS || this == SHARED_TEXTS || this == OTHER_TEXTS;
     }
   }
 
@@ -53,7 +55,7 @@ public record VariantView(
     this(path, mode, target, zone, List.of());
   }
 
-  /** For a mode that {@link Mode#listsTexts}. */
+  /** For a mode that gives a list. */
   public static VariantView ofTexts(Mode mode, List<String> lookups) {
     DataType list = new DataType.ListOf(DataType.Primitive.VARCHAR);
     return new VariantView(VariantPath.ROOT, mode, list, ZoneOffset.UTC, List.copyOf(lookups));
@@ -90,6 +92,7 @@ public record VariantView(
           case OTHER_TEXTS -> " other texts";
           case TYPED -> " typed " + type;
           case UNTYPED -> " untyped";
+          case UNTYPED_STRINGS -> " untyped strings";
         };
   }
 }

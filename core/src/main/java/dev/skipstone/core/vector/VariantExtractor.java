@@ -71,7 +71,7 @@ public final class VariantExtractor {
       if (view.mode() == Mode.TEXTS) {
         texts.addAt(view.lookups(), keys, keysAt, data, at);
       } else if (view.mode() != Mode.SHARED_TEXTS) {
-        texts.addScalars(data, at, view.mode() == Mode.UNTYPED);
+        texts.addScalars(data, at);
       }
       lists.endList();
     } else if (view.type() == Primitive.VARIANT) {

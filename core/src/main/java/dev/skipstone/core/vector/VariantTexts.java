@@ -49,16 +49,32 @@ public final class VariantTexts {
         : null;
   }
 
-  /** Adds every string, number and boolean, or only those that {@link #isSearched}. */
-  public void addScalars(byte[] data, int at, boolean onlySearched) {
+  /** Adds every string, number and boolean. */
+  public void addScalars(byte[] data, int at) {
     VariantKind kind = VariantValues.kind(data, at);
-    if (kind.isContainer()) {
-      for (int i = 0, size = VariantValues.size(data, at); i < size; i++) {
-        addScalars(data, VariantValues.member(data, at, i), onlySearched);
-      }
-    } else if (kind == VariantKind.STRING) {
+    for (int i = 0, size = kind.isContainer() ? VariantValues.size(data, at) : 0; i < size; i++) {
+      addScalars(data, VariantValues.member(data, at, i));
+    }
+    if (!kind.isContainer() && kind != VariantKind.NULL) {
+      addScalar(kind, data, at);
+    }
+  }
+
+  /** Adds those that {@link #isSearched}. */
+  public void addSearched(byte[] data, int at, boolean withNumbers) {
+    VariantKind kind = VariantValues.kind(data, at);
+    for (int i = 0, size = kind.isContainer() ? VariantValues.size(data, at) : 0; i < size; i++) {
+      addSearched(data, VariantValues.member(data, at, i), withNumbers);
+    }
+    if ((withNumbers || !kind.isNumber()) && isSearched(data, at)) {
+      addScalar(kind, data, at);
+    }
+  }
+
+  private void addScalar(VariantKind kind, byte[] data, int at) {
+    if (kind == VariantKind.STRING) {
       out.appendBytes(data, VariantValues.contentStart(data, at), VariantValues.end(data, at));
-    } else if (onlySearched ? isSearched(data, at) : kind != VariantKind.NULL) {
+    } else {
       out.appendString(VariantJson.scalarText(data, at, ZoneOffset.UTC));
     }
   }
@@ -84,7 +100,7 @@ public final class VariantTexts {
     } else if (kind == VariantKind.OBJECT && path.isEmpty()) {
       out.appendString(VariantJson.format(keys, keysAt, data, at, ZoneOffset.UTC));
     } else if (path.isEmpty()) {
-      addScalars(data, at, false);
+      addScalars(data, at);
     } else if (kind == VariantKind.OBJECT) {
       follow(path, isLoose, keys, keysAt, data, at);
     } else if (kind == VariantKind.STRING) {

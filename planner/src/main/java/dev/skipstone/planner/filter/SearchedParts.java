@@ -12,7 +12,7 @@ import dev.skipstone.planner.predicate.Predicate.Opaque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +25,13 @@ public final class SearchedParts {
   /**
    * A predicate that passes the same rows.
    *
-   * @param parts gives the columns that hold all of a variant, or null if it has to be read whole
+   * @param parts gives the columns that hold all of a variant, with its numbers or not, or null if
+   *     it has to be read whole
    */
   @SuppressWarnings("ReferenceEquality") // What does not change keeps its identity.
   public static Predicate split(
       Predicate predicate,
-      Function<ColumnPath, @Nullable List<ColumnPath>> parts,
+      BiFunction<ColumnPath, Boolean, @Nullable List<ColumnPath>> parts,
       Context context) {
     if (predicate instanceof Opaque opaque) {
       return split(opaque, parts, context);
@@ -48,7 +49,9 @@ public final class SearchedParts {
   }
 
   private static Predicate split(
-      Opaque opaque, Function<ColumnPath, @Nullable List<ColumnPath>> partsOf, Context context) {
+      Opaque opaque,
+      BiFunction<ColumnPath, Boolean, @Nullable List<ColumnPath>> partsOf,
+      Context context) {
     boolean isNegated = opaque.test().is(Call.NOT);
     Expr test = isNegated ? opaque.test().children().get(0) : opaque.test();
     if (!(test instanceof Call call
@@ -59,7 +62,13 @@ public final class SearchedParts {
     }
     ColumnPath variant =
         new PredicateBinder(opaque.inputs(), context).pathOf(call.children().get(0));
-    List<ColumnPath> parts = variant == null ? null : partsOf.apply(variant);
+    Expr ofNumber =
+        Functions.call(
+            call.function(),
+            List.of(Expr.Column.fresh("", DataType.Primitive.BIGINT), sought),
+            context);
+    List<ColumnPath> parts =
+        variant == null ? null : partsOf.apply(variant, !ofNumber.equals(Expr.Literal.FALSE));
     if (parts == null) {
       return opaque;
     }

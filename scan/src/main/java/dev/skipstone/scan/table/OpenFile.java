@@ -136,7 +136,9 @@ final class OpenFile implements AutoCloseable {
       int index = group.index();
       Predicate residual =
           SearchedParts.split(
-              group.residual(), path -> parquet.searchedParts(path, index), spec.context());
+              group.residual(),
+              (path, withNumbers) -> parquet.searchedParts(path, withNumbers, index),
+              spec.context());
       morsels.add(
           new Morsel(
               work, new RowGroup(index, residual, group.rows()), share, storedBytes(used, index)));

@@ -113,12 +113,22 @@ public final class SubstringFinder {
     byte first = needle[0];
     byte middle = needle[needle.length / 2];
     byte last = needle[needle.length - 1];
-    byte counted = (byte) ~ignored;
+
     for (int i = 0; i < CHUNK; i++) {
-      a[i] = (byte) (((a[i] ^ first) | (b[i] ^ middle) | (c[i] ^ last)) & counted);
+      a[i] = (byte) ((a[i] ^ first) | (b[i] ^ middle) | (c[i] ^ last));
+    }
+    if (ignored != 0) {
+      ignoreCase(a);
     }
     for (int i = 0; i < CHUNK; i++) {
       a[i] = (byte) ((a[i] - 1) & ~a[i] & 0x80);
+    }
+  }
+
+  /** A loop of its own: with one more step, the JIT would not vectorise the one before. */
+  private static void ignoreCase(byte[] differences) {
+    for (int i = 0; i < CHUNK; i++) {
+      differences[i] = (byte) (differences[i] & ~('a' ^ 'A'));
     }
   }
 }

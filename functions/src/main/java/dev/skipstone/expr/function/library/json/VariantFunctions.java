@@ -208,7 +208,7 @@ public final class VariantFunctions {
     List<String> paths =
         IntStream.range(1, row.count()).mapToObj(i -> row.parsed(i, path -> path)).toList();
     if (paths.isEmpty()) {
-      texts.addScalars(row.data(0), root(row), false);
+      texts.addScalars(row.data(0), root(row));
     } else {
       texts.addAt(paths, row.data(0), row.start(0), row.data(0), root(row));
     }
