@@ -201,7 +201,7 @@ final class TextsColumn implements ParquetColumn {
   private Keys keys(int rowGroup) {
     return top.file()
         .source()
-        .cached(List.of(Keys.class, top.variant(), rowGroup), Keys.class, () -> readKeys(rowGroup));
+        .cached(List.of(top.variant(), rowGroup), Keys.class, () -> readKeys(rowGroup));
   }
 
   private Keys readKeys(int rowGroup) {

@@ -3,6 +3,7 @@ package dev.skipstone.io.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.Bytes;
 import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.value.StoredField;
@@ -38,6 +39,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class ColumnTypesTest {
   @TempDir Path directory;
+
+  /** One for all the files of a test, so that what is cached of one could leak to the next. */
+  private final Context context = Context.withDefaults();
 
   private Path duckDb(String query, String options) throws SQLException {
     return TestFiles.fromDuckDb(directory.resolve("f"), query, options);
@@ -146,7 +150,7 @@ class ColumnTypesTest {
           footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().setType(Type.INT96);
         });
     TypeOptions types = new TypeOptions(false, false, option);
-    try (ParquetFile open = TestFiles.open(file)) {
+    try (ParquetFile open = TestFiles.open(file, context)) {
       StoredField column = StoredField.of(types.rowType(open, looksAtValues).children().get(0));
       return TestFiles.readAll(open, ColumnPath.of(types.checked(column)));
     }

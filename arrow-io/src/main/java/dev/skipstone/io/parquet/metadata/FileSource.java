@@ -42,6 +42,8 @@ public final class FileSource implements AutoCloseable {
     }
   }
 
+  private record Key(@Nullable FileInfo file, long footerChecksum, Object part) {}
+
   private final FileInfo info;
   private final Context context;
   private final Object cacheScope;
@@ -111,12 +113,13 @@ public final class FileSource implements AutoCloseable {
     return found == null ? seen : found;
   }
 
-  /**
-   * Metadata of this file from the cache. The key must change with {@link #footer}, as a chunk
-   * does.
-   */
+  /** Metadata of this file, as it is now, from the cache. The key tells what within the file. */
   public <T extends Cacheable> T cached(Object key, Class<T> type, Supplier<T> load) {
-    return context.cache().get(cacheScope, key, type, load);
+    return cached(footer, key, type, load);
+  }
+
+  private <T extends Cacheable> T cached(Footer of, Object key, Class<T> type, Supplier<T> load) {
+    return context.cache().get(cacheScope, new Key(of.seen, of.checksum, key), type, load);
   }
 
   public void prefetch(List<ByteRange> ranges) {
@@ -182,7 +185,8 @@ public final class FileSource implements AutoCloseable {
   private byte[] pageIndexes(Footer described) {
     ByteRange span = described.pageIndexes();
     return cached(
-            List.of(requireNonNull(described.seen), described.checksum),
+            described,
+            PageIndexes.class,
             PageIndexes.class,
             () -> new PageIndexes(read(span.offset(), (int) span.length())))
         .bytes();
