@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>skipstone-text</artifactId>
-  <description>Text to columns: CSV, JSON and raw logs.</description>
+  <description>Reads plain files: CSV, JSON, logs, Arrow and ORC.</description>
 
   <properties>
     <module.name>text</module.name>
@@ -24,6 +24,11 @@
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.3.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-dataset</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

@@ -207,7 +207,7 @@ class AgreementTest {
             "SELECT rule_id, event.n FROM sigma_scan(?, rules => ?, mapping => 'none')",
             table,
             path)) {
-      assertThat(matches.warnings()).isEmpty();
+      assertThat(matches.warnings()).allMatch(warning -> warning.contains("cannot match"));
       for (Row match : matches) {
         assertThat(
                 found

@@ -80,7 +80,7 @@ class SigmaScanTest {
     String mapping = lake.write("mapping.yml", "extends: none\nplaceholders: {nordic: [se, no]}");
     List<String> sql =
         lake.rows(
-            "SELECT coalesce(reason, sql) FROM sigma_rules('t', rules => ?, mapping => ?)",
+            "SELECT coalesce(sql, reason) FROM sigma_rules('t', rules => ?, mapping => ?)",
             rule,
             mapping);
     assertThat(lake.rows(sql.get(0))).as(sql.get(0)).hasSize(matches ? 1 : 0);
@@ -199,7 +199,7 @@ class SigmaScanTest {
             String.join(
                 "\n",
                 lake.rows(
-                    "SELECT reason FROM sigma_rules('t', rules => ?)",
+                    "SELECT reason FROM sigma_rules('t', rules => ?, mapping => 'none')",
                     directory.resolve("rules").toString())))
         .containsSubsequence("Nesting", "nested more than", "200,000 values");
   }

@@ -122,7 +122,7 @@ public final class FileStreams {
             .causedBy(cause);
   }
 
-  static boolean isCompressed(FileInfo file, Context context) throws IOException {
+  public static boolean isCompressed(FileInfo file, Context context) throws IOException {
     try (InputStream stored = stored(file, context)) {
       return codecOf(stored) != null;
     }

@@ -1,4 +1,4 @@
-/** Files without statistics, which are read whole: CSV, JSON, ORC and Arrow. */
+/** What the formats of plain files share. Those have no statistics, and are read whole. */
 @NullMarked
 package dev.skipstone.io.format;
 

@@ -341,7 +341,13 @@ final class Tables {
 
       @Override
       public String sql() {
-        return isName ? SqlQuotes.readable(name) : SqlQuotes.text(text);
+        boolean isLogs =
+            !isName
+                && rows() instanceof Plan.External file
+                && file.description().startsWith("read_logs");
+        return isName
+            ? SqlQuotes.readable(name)
+            : (isLogs ? "read_logs(%s)" : "%s").formatted(SqlQuotes.text(text));
       }
 
       @Override

@@ -1,4 +1,4 @@
-package dev.skipstone.io.format;
+package dev.skipstone.text.arrow;
 
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.type.DataType;

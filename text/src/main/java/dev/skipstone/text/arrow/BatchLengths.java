@@ -1,4 +1,4 @@
-package dev.skipstone.io.format;
+package dev.skipstone.text.arrow;
 
 import dev.skipstone.core.memory.Heap;
 import java.util.Iterator;

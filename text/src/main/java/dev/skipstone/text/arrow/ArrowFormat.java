@@ -1,4 +1,4 @@
-package dev.skipstone.io.format;
+package dev.skipstone.text.arrow;
 
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.TypeUnion;
@@ -6,6 +6,9 @@ import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.BatchReader;
 import dev.skipstone.core.vector.Vector;
 import dev.skipstone.io.ErrorCode;
+import dev.skipstone.io.format.FileFormat;
+import dev.skipstone.io.format.FileSample;
+import dev.skipstone.io.format.FormatOptions;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.io.type.DataType;

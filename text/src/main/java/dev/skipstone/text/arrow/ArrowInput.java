@@ -1,4 +1,4 @@
-package dev.skipstone.io.format;
+package dev.skipstone.text.arrow;
 
 import dev.skipstone.core.memory.Reservation;
 import dev.skipstone.core.runtime.Context;
@@ -6,6 +6,8 @@ import dev.skipstone.core.vector.Batch;
 import dev.skipstone.io.ErrorCode;
 import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.arrow.ArrowImport;
+import dev.skipstone.io.format.FileStreams;
+import dev.skipstone.io.format.UniqueNames;
 import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.io.type.Field;
