@@ -86,6 +86,9 @@ final class TextFeed {
   }
 
   private static String withoutComment(String line) {
+    if (!line.contains(" ") && !line.contains("\t")) {
+      return line;
+    }
     Matcher comment = TRAILING_COMMENT.matcher(line);
     return comment.find() ? line.substring(0, comment.start()) : line;
   }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipstone.expr.function.text.CaseFold;
 import dev.skipstone.expr.function.text.Network;
-import java.net.URL;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 public record Indicator(String value, Kind kind, String host, String rest) {
   private static final int MOST_CHARACTERS = 8192;
   private static final Set<Integer> HASH_LENGTHS = Set.of(32, 40, 56, 64, 96, 128);
-  private static final Pattern HEX = Pattern.compile("\\p{XDigit}+");
   private static final Pattern DOMAIN =
       Pattern.compile("(?:[\\p{L}\\p{Nd}_-]{1,63}+\\.){1,126}+\\p{L}[\\p{L}\\p{Nd}-]{0,62}+(?<!-)");
   private static final Pattern IPV6 = Pattern.compile("\\p{XDigit}{0,4}+:\\p{XDigit}{0,4}+:.*");
@@ -36,6 +35,8 @@ public record Indicator(String value, Kind kind, String host, String rest) {
 
   private static final Pattern NEEDLESS =
       Pattern.compile("^(?:\\.(?=/|:\\d))?(?::(?:80|443)(?!\\d))?(:\\d++)?(?:/(?=\\?))?");
+
+  private static final Pattern LAST_SLASH = Pattern.compile("/\\*?$");
 
   /** Text that is copied from a report brings these along, and nobody sees them. */
   private static final Pattern UNSEEN = Pattern.compile("\\p{Cf}|^\\p{Z}++|\\p{Z}$");
@@ -58,7 +59,7 @@ public record Indicator(String value, Kind kind, String host, String rest) {
   /** Null if the text, defanged or not, is none of the kinds. */
   public static @Nullable Indicator parse(String text) {
     String value = text.length() > MOST_CHARACTERS ? "" : Refang.of(visible(text).strip());
-    if (value.isEmpty() || value.chars().anyMatch(c -> c <= ' ' || Character.isSpaceChar(c))) {
+    if (value.isEmpty() || hasSpace(value)) {
       return null;
     }
     if (!value.equals(text) && !value.equals(Refang.of(value))) {
@@ -67,8 +68,12 @@ public record Indicator(String value, Kind kind, String host, String rest) {
     if (isAddress(value)) {
       return new Indicator(value, Kind.IP, fold(value), "");
     }
-    if (HASH_LENGTHS.contains(value.length()) && HEX.matcher(value).matches()) {
+    if (HASH_LENGTHS.contains(value.length()) && isHexadecimal(value)) {
       return new Indicator(value, Kind.HASH, fold(value), "");
+    }
+    String name = domain(value);
+    if (name != null) {
+      return new Indicator(value, Kind.DOMAIN, name, "");
     }
     Matcher network = NETWORK.matcher(value);
     if (value.indexOf('/') > 0 && network.matches() && isAddress(network.group(1))) {
@@ -87,8 +92,32 @@ public record Indicator(String value, Kind kind, String host, String rest) {
     return located(value);
   }
 
+  // A feed is parsed before the JVM is warm, where loops cost a fraction of what streams do.
+  static boolean isAscii(String text) {
+    return text.getBytes(UTF_8).length == text.length();
+  }
+
+  private static boolean hasSpace(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      if (letter <= ' ' || (letter >= 128 && Character.isSpaceChar(letter))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isHexadecimal(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!HexFormat.isHexDigit(text.charAt(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static String visible(String text) {
-    return text.chars().allMatch(c -> c < 128) ? text : UNSEEN.matcher(text).replaceAll("");
+    return isAscii(text) ? text : UNSEEN.matcher(text).replaceAll("");
   }
 
   /** The length of a mask such as 255.255.0.0, or -1. */
@@ -111,7 +140,8 @@ public record Indicator(String value, Kind kind, String host, String rest) {
     boolean isUrl = url.group("scheme") != null || url.group("path") != null;
     // An odd mail address must not come to stand for its whole domain.
     boolean isOnlyHost =
-        url.group("fragment") == null && Objects.toString(url.group("user"), "@").matches("\\*?@");
+        url.group("fragment") == null
+            && Set.of("@", "*@").contains(Objects.toString(url.group("user"), "@"));
     if (host == null || !(isUrl || isOnlyHost)) {
       return null;
     }
@@ -120,19 +150,22 @@ public record Indicator(String value, Kind kind, String host, String rest) {
       return new Indicator(value, isAddress ? Kind.IP : Kind.DOMAIN, host, "");
     }
     String rest = Objects.toString(url.group("port"), "") + Objects.toString(url.group("path"), "");
-    return new Indicator(value, Kind.URL, host, plainRest(fold(rest)).replaceFirst("/\\*?$", ""));
+    return new Indicator(
+        value, Kind.URL, host, LAST_SLASH.matcher(plainRest(fold(rest))).replaceFirst(""));
   }
 
   /** What follows a URL's host, without the root's dot, a usual port, or a slash before a query. */
   static String plainRest(String afterHost) {
-    return NEEDLESS.matcher(afterHost).replaceFirst("$1");
+    return afterHost.startsWith("/") && !afterHost.startsWith("/?")
+        ? afterHost
+        : NEEDLESS.matcher(afterHost).replaceFirst("$1");
   }
 
   private static @Nullable String domain(String text) {
     int from = text.startsWith("*.") ? 2 : text.startsWith(".") ? 1 : 0;
     String name =
         text.substring(from, Math.max(from, text.length() - (text.endsWith(".") ? 1 : 0)));
-    return DOMAIN.matcher(name).matches() ? fold(name) : null;
+    return name.indexOf('/') < 0 && DOMAIN.matcher(name).matches() ? fold(name) : null;
   }
 
   private static boolean isAddress(String text) {
@@ -145,6 +178,9 @@ public record Indicator(String value, Kind kind, String host, String rest) {
 
   /** The same for texts that differ only in case. */
   public static String fold(String text) {
+    if (isAscii(text)) {
+      return text.toLowerCase(Locale.ROOT);
+    }
     CaseFold fold = new CaseFold();
     byte[] bytes = text.getBytes(UTF_8);
     int length = fold.fold(bytes, 0, bytes.length);

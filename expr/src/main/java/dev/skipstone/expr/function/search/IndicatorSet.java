@@ -111,7 +111,7 @@ public final class IndicatorSet {
 
   /** An international domain is logged both as it reads and in Punycode. */
   private static Set<String> spellings(String host) {
-    if (!host.contains("xn--") && host.chars().allMatch(c -> c < 128)) {
+    if (!host.contains("xn--") && Indicator.isAscii(host)) {
       return Set.of(host);
     }
     try {

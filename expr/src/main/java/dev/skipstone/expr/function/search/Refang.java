@@ -15,10 +15,9 @@ public final class Refang {
   private Refang() {}
 
   public static String of(String text) {
-    boolean isMarked = text.chars().anyMatch(c -> c == '[' || c == '(' || c == '{' || c == '\\');
     String plain = text;
     // What was defanged twice has brackets within brackets.
-    for (int depth = 0; isMarked && depth < MOST_BRACKETS; depth++) {
+    for (int depth = 0; depth < MOST_BRACKETS && isMarked(plain); depth++) {
       plain = BRACKETED.matcher(plain).replaceAll(Refang::mark);
     }
     return !plain.contains("://")
@@ -29,6 +28,10 @@ public final class Refang {
                 found ->
                     (found.group(1) == null ? "ftp" : "http")
                         + (found.group(2) == null ? "" : "s"));
+  }
+
+  private static boolean isMarked(String text) {
+    return text.contains("[") || text.contains("(") || text.contains("{") || text.contains("\\");
   }
 
   private static String mark(MatchResult found) {
