@@ -186,6 +186,20 @@ class AlertsTest {
   }
 
   @Test
+  void aPartitionedTableThatGainsAColumnRepeatsNothing() {
+    String sweep = "--indicators @feed.txt --table @t --alerts @alerts";
+    String rows =
+        "COPY (SELECT range AS p, 'evil.example' AS a FROM range(2)) TO '@t' (FORMAT delta, %s)";
+    hunts.sql(rows.formatted("PARTITION_BY p"));
+    assertThat(hunts.hunt(sweep).err()).contains("2 new alerts");
+    hunts.sql(rows.formatted("MODE 'append'"));
+    assertThat(hunts.hunt(sweep + " --format jsonl").out()).contains("\"p\":0", "\"p\":1");
+    hunts.sql(
+        "COPY (SELECT *, NULL::VARCHAR AS b FROM '@t') TO '@t' (FORMAT delta, MODE 'replace')");
+    assertThat(hunts.hunt(sweep).err()).contains("0 new alerts");
+  }
+
+  @Test
   void aViewThatDependsOnTheClockIsReadAgain() {
     hunts.land(WHO);
     hunts.sql("CREATE VIEW v AS FROM events WHERE time < now()");
@@ -381,6 +395,7 @@ class AlertsTest {
           --table events --alerts events | 1 | the hunt reads that table
           --table @in --alerts events | 1 | is not a table of alerts
           --table events --alerts @in | 1 | is in the way
+          --table events --report @rules.yml | 2 | --report would replace
           --table nothing --alerts @alerts | 1 | nothing
           """)
   void aMistakeIsNamedAndWritesNothing(String arguments, int status, String message) {

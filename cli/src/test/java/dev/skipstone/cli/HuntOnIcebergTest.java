@@ -71,6 +71,15 @@ class HuntOnIcebergTest {
     }
   }
 
+  @Test
+  void alertsAreRaisedOnce() throws IOException {
+    Hunts hunts = new Hunts(directory);
+    hunts.write("rules.yml", RULES);
+    String table = "--table " + threeDays();
+    assertThat(hunts.raise(table)).hasSize(3);
+    assertThat(hunts.raise(table)).isEmpty();
+  }
+
   /** Iceberg's library writes the metadata in memory, from where it is copied to the same paths. */
   private String threeDays() throws IOException {
     try (InMemoryCatalog catalog = new InMemoryCatalog()) {

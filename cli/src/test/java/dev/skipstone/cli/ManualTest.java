@@ -28,6 +28,7 @@ class ManualTest {
   /** Some of what a page's text promises that its examples show. */
   private static final Map<String, List<String>> SHOWN =
       Map.of(
+          "alerts.md", List.of("new alerts in", "\n0 new alerts in", "The report is"),
           "command-line.md", List.of("2,10.0.0.2", "\"\"files_read\"\":1"),
           "embedding.md", List.of("2 10.0.0.2", "[[40]]", "42 {ip=10.0.0.42}"),
           "hunt.md", List.of("powershell -EncodedCommand", "read 1 of 2 files"),

@@ -202,6 +202,13 @@ class ReportTest {
   }
 
   @Test
+  void anEventHasALineForEachValue() throws IOException {
+    hunts.land(launch(1, "whoami\\nUser: root").replace("{", "{\"a\":{\"b\":[7],\"c\":null},"));
+    assertThat(report(""))
+        .contains("\nCommandLine: whoami\n    User: root\nComputer: ws-1\n", "\na.b[0]: 7</pre>");
+  }
+
+  @Test
   void withAlertsItHoldsThoseOfEarlierRuns() throws IOException {
     hunts.land(launch(1, "whoami"));
     hunts.raise();

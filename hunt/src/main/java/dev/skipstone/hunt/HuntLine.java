@@ -53,6 +53,14 @@ final class HuntLine {
       throw new ParseException(
           "--show-sql runs nothing, so it cannot go with --alerts or --report");
     }
+    for (String option : List.of("rules", "indicators", "mapping", "table", "alerts")) {
+      if (has("report")
+          && has(option)
+          && List.of(line.getOptionValues(option)).contains(get("report"))) {
+        throw new ParseException(
+            "--report would replace " + get("report") + ", which --" + option + " names");
+      }
+    }
     for (String option : List.of("mapping", "level", "show-sql")) {
       if (has(option) && !has("rules")) {
         throw new ParseException("--" + option + " needs --rules");

@@ -1,10 +1,8 @@
 package dev.skipstone.hunt.report;
 
 import dev.skipstone.core.value.Bytes;
-import dev.skipstone.core.value.VariantJson;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.sigma.rule.Rule;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -78,10 +76,7 @@ final class Findings {
       byHost.computeIfAbsent(text.apply("host"), host -> new long[LEVELS.size()])[cause.level]++;
       List<Alert> ofLevel = kept.get(cause.level);
       if (byCause.merge(cause, 1L, Long::sum) <= MOST_OF_ONE && ofLevel.size() < MOST_EVENTS) {
-        String event =
-            value.apply("event") instanceof Bytes variant
-                ? VariantJson.format(variant, ZoneOffset.UTC)
-                : "";
+        String event = value.apply("event") instanceof Bytes variant ? EventText.of(variant) : "";
         ofLevel.add(
             new Alert(
                 text.apply("alert_id"),

@@ -2,12 +2,11 @@ const filter = document.getElementById('filter');
 const level = document.getElementById('level');
 const rows = Array.from(document.querySelectorAll('#events tbody tr'), row => ({
   row,
-  // JSON doubles a backslash, and people type one.
-  text: Array.from(row.cells, cell => cell.textContent).join(' ').toLowerCase().replaceAll('\\\\', '\\'),
+  text: Array.from(row.cells, cell => cell.textContent).join(' ').toLowerCase(),
 }));
 
 function apply() {
-  const words = filter.value.toLowerCase().replaceAll('\\\\', '\\').split(/\s+/);
+  const words = filter.value.toLowerCase().split(/\s+/);
   let shown = 0;
   for (const {row, text} of rows) {
     row.hidden = (level.value !== '' && row.dataset.level !== level.value) || !words.every(word => text.includes(word));
