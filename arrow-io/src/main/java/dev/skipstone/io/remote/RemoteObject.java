@@ -13,6 +13,7 @@ import dev.skipstone.io.storage.FileInfo;
 import dev.skipstone.io.storage.InputFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ final class RemoteObject {
   private static final long LARGEST_GAP = 192 << 10;
 
   private static final long LARGEST_REQUEST = 4 << 20;
+  private static final int FEW_REQUESTS = 4;
 
   private final ObjectPath path;
   private final Requests requests;
@@ -181,12 +184,30 @@ final class RemoteObject {
   }
 
   private static RowRanges withoutSmallGaps(RowRanges ranges) {
+    long widest = widestGapToFetch(ranges);
     RowRanges.Builder merged = new RowRanges.Builder();
     for (int i = 0; i < ranges.rangeCount(); i++) {
-      boolean isNear = i > 0 && ranges.start(i) - ranges.end(i - 1) <= LARGEST_GAP;
+      boolean isNear = i > 0 && ranges.start(i) - ranges.end(i - 1) <= widest;
       merged.add(isNear ? ranges.end(i - 1) : ranges.start(i), ranges.end(i));
     }
     return merged.build();
+  }
+
+  /** More than usual if that leaves few requests for few more bytes, as in a wide row's pages. */
+  private static long widestGapToFetch(RowRanges ranges) {
+    long[] gaps =
+        IntStream.range(1, ranges.rangeCount())
+            .mapToLong(i -> ranges.start(i) - ranges.end(i - 1))
+            .filter(gap -> gap > LARGEST_GAP)
+            .sorted()
+            .toArray();
+    int surplus = gaps.length + 1 - FEW_REQUESTS;
+    if (surplus <= 0) {
+      return LARGEST_GAP;
+    }
+    long usual = ranges.end(ranges.rangeCount() - 1) - ranges.start(0) - Arrays.stream(gaps).sum();
+    long more = Arrays.stream(gaps, 0, surplus).sum();
+    return more <= Math.min(usual, LARGEST_REQUEST) ? gaps[surplus - 1] : LARGEST_GAP;
   }
 
   private void cover(RowRanges merged, List<Piece> added) {

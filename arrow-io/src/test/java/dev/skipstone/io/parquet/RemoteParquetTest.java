@@ -16,6 +16,7 @@ import dev.skipstone.io.remote.RemoteStorage;
 import dev.skipstone.io.settings.Setting;
 import dev.skipstone.io.storage.ByteRange;
 import dev.skipstone.io.storage.FileInfo;
+import dev.skipstone.io.storage.InputFile;
 import dev.skipstone.io.storage.Storage;
 import dev.skipstone.io.storage.StorageProvider;
 import dev.skipstone.io.type.DataType.Primitive;
@@ -30,6 +31,8 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * What a remote file costs in requests, and what happens when it changes under its cached footer.
@@ -110,6 +113,25 @@ class RemoteParquetTest {
     Context second = Context.withDefaults();
     assertThat(readRow(info, second)).isEqualTo(5000L);
     assertThat(List.of(first.io().requests(), second.io().requests())).containsExactly(1L, 1L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"300, 4, 3600", "900, 8, 2400", "100, 1, 3100"})
+  void scatteredPagesAreJoinedWhereFewBytesSaveRequests(int gapKb, long requests, long fetchedKb) {
+    OneObject.bytes = new byte[16_000_000];
+    Context context = Context.withDefaults();
+    try (InputFile input =
+        Storage.of(context).open(new FileInfo("one://bucket/f", OneObject.bytes.length, 0, ""))) {
+      // The gaps widen a little, so that there are narrowest ones.
+      input
+          .prefetch(
+              LongStream.range(0, 8)
+                  .mapToObj(i -> new ByteRange(i * (300 + gapKb) * 1000 + i * i, 300_000))
+                  .toList())
+          .await();
+    }
+    assertThat(context.io().requests()).isEqualTo(requests);
+    assertThat(context.io().bytesRead() / 1000).isEqualTo(fetchedKb);
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.skipstone.planner.index.keys.SearchKeys;
 import dev.skipstone.planner.index.segment.Segment;
 import dev.skipstone.planner.predicate.Predicate;
 import dev.skipstone.planner.predicate.Predicate.ColumnTest;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -96,7 +97,12 @@ record SearchProbe(List<Bytes> terms, int part, int parts) implements IndexProbe
     }
     BitSet granules = new BitSet();
     for (long[] each : required) {
-      BitSet found = segment.allOf(each, bytesAtStake / terms.size(), context);
+      long share = bytesAtStake / terms.size();
+      // The rarest key alone often leaves one granule, and then the others need no request.
+      BitSet found = segment.allOf(Arrays.copyOf(each, 1), share, context);
+      if (found != null && found.cardinality() > 1 && each.length > 1) {
+        found = segment.allOf(each, share, context);
+      }
       if (found == null) {
         return null;
       }
