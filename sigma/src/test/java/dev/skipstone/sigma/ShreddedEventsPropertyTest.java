@@ -32,6 +32,10 @@ class ShreddedEventsPropertyTest {
           "b.rarer",
           "b.*.a",
           "list.only0",
+          "LIST.only1",
+          "A.rare",
+          "B.Image",
+          "B.A.b",
           "list.only2",
           "absent",
           "a.absent");

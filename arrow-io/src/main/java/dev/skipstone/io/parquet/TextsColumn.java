@@ -90,7 +90,7 @@ final class TextsColumn implements ParquetColumn {
     for (int rank = 0; rank < 2 * view.lookups().size(); rank++) {
       String path = view.lookups().get(rank / 2);
       if (isShredded) {
-        addAt(top, path, rank, rowGroup, found);
+        addAt(top, path, rank, true, rowGroup, found);
       } else {
         found.add(assembled(top, view.path(), path, rank));
       }
@@ -122,7 +122,14 @@ final class TextsColumn implements ParquetColumn {
     }
   }
 
-  private void addAt(VariantGroup group, String path, int rank, int rowGroup, List<Source> found) {
+  /** With {@code isSpelled}, the keys on the way to the group are as the path spells them. */
+  private void addAt(
+      VariantGroup group,
+      String path,
+      int rank,
+      boolean isSpelled,
+      int rowGroup,
+      List<Source> found) {
     boolean isLoose = rank % 2 == 1;
     if (group.hasTypedArrays() || (path.isEmpty() && group.object() != null)) {
       found.add(assembled(group, VariantPath.ROOT, path, rank));
@@ -131,7 +138,8 @@ final class TextsColumn implements ParquetColumn {
     for (VariantGroup field : group.fields()) {
       String rest = VariantTexts.after(field.node().name(), path, isLoose);
       if (rest != null) {
-        addAt(field, rest, rank, rowGroup, found);
+        boolean isExact = rest.equals(VariantTexts.after(field.node().name(), path, false));
+        addAt(field, rest, rank, isSpelled && isExact, rowGroup, found);
       }
     }
     // A value at the path's end gives the same texts however it was reached.
@@ -145,7 +153,7 @@ final class TextsColumn implements ParquetColumn {
       found.add(
           new Source(group, asText(group), path.isEmpty() ? Kind.TEXT : Kind.JSON, path, rank));
     }
-    addUntyped(group, path, rank, rowGroup, found);
+    addUntyped(group, path, rank, isSpelled, rowGroup, found);
   }
 
   private static boolean hasTyped(VariantGroup group, int rowGroup) {
@@ -170,14 +178,19 @@ final class TextsColumn implements ParquetColumn {
   }
 
   private void addUntyped(
-      VariantGroup group, String path, int rank, int rowGroup, List<Source> found) {
+      VariantGroup group,
+      String path,
+      int rank,
+      boolean isSpelled,
+      int rowGroup,
+      List<Source> found) {
     Bounds bounds = group.untyped().rowGroupBounds();
     if (VariantColumn.hasOnlyNulls(bounds, rowGroup)) {
       return;
     }
     List<String> keys = path.isEmpty() ? null : keys(rowGroup).all;
     if (keys != null) {
-      keys = keys.stream().filter(key -> startsPath(key, path, rank % 2 == 1)).toList();
+      keys = keys.stream().filter(key -> startsPath(key, path, rank % 2 == 1, isSpelled)).toList();
       int header =
           bounds.max().get(rowGroup) instanceof Bytes max && max.length() > 0
               ? Byte.toUnsignedInt(max.array()[0])
@@ -193,9 +206,10 @@ final class TextsColumn implements ParquetColumn {
     found.add(new Source(group, group.untyped(), Kind.UNTYPED, path, rank, keys));
   }
 
-  /** A key that is the whole path as it is spelled has had its turn before any loose match. */
-  private static boolean startsPath(String key, String path, boolean isLoose) {
-    return VariantTexts.after(key, path, isLoose) != null && !(isLoose && key.equals(path));
+  /** A key that ends a path, all as it is spelled, has had its turn before any loose match. */
+  private static boolean startsPath(String key, String path, boolean isLoose, boolean isSpelled) {
+    return VariantTexts.after(key, path, isLoose) != null
+        && !(isLoose && isSpelled && key.equals(path));
   }
 
   private Keys keys(int rowGroup) {
