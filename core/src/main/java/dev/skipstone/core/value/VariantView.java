@@ -87,12 +87,16 @@ public record VariantView(
           case CAST -> "::" + type;
           case MATCH -> " if " + type;
           case UNFIT -> " unless " + type;
-          case TEXTS -> " texts at " + lookups;
+          case TEXTS -> " texts at " + lookups.stream().map(VariantView::quoted).toList();
           case SHARED_TEXTS -> " shared texts";
           case OTHER_TEXTS -> " other texts";
           case TYPED -> " typed " + type;
           case UNTYPED -> " untyped";
           case UNTYPED_STRINGS -> " untyped strings";
         };
+  }
+
+  private static String quoted(String lookup) {
+    return "'" + lookup.replace("'", "''") + "'";
   }
 }
