@@ -66,22 +66,29 @@ public final class BlockEncoder {
   }
 
   /**
-   * False for values that would stay objects, such as decimals of over 18 digits, and for text that
-   * would have to be compressed although it may not be. A dictionary always may.
+   * Null unless the values would stay objects, or are text that would have to be compressed although
+   * it may not be. A dictionary always may.
    */
-  public boolean canEncode(Vector values, boolean mayCompress) {
+  public @Nullable Refusal refusalOf(Vector values, boolean mayCompress) {
     FlatVector flat = values.flat();
     boolean compresses = mayCompress || values instanceof DictionaryVector;
     if (flat instanceof StructVector structs) {
-      return structs.fields().stream().allMatch(field -> canEncode(field, compresses));
+      return structs.fields().stream()
+          .map(field -> refusalOf(field, compresses))
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
+    }
+    if (flat instanceof ListVector lists) {
+      return refusalOf(lists.elements(), compresses);
     }
     if (flat instanceof BytesVector strings) {
       return compresses
-          || TextBlock.fits(strings, bytes -> textAllowance(bytes, strings.size()), buffers);
+              || TextBlock.fits(strings, bytes -> textAllowance(bytes, strings.size()), buffers)
+          ? null
+          : Refusal.TOO_LARGE;
     }
-    return flat instanceof ListVector lists
-        ? canEncode(lists.elements(), compresses)
-        : !(flat instanceof ObjectVector objects) || objects.words() != null;
+    return flat instanceof ObjectVector objects && objects.words() == null ? Refusal.TOO_WIDE : null;
   }
 
   public Block encode(Vector values) {

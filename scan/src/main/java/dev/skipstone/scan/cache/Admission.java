@@ -23,8 +23,8 @@ final class Admission {
 
   /** For a scan of so many rows of a chunk. */
   static Verdict judge(CachedColumn column, long rows) {
-    if (column.chunk.isRefused) {
-      column.explain(CachedColumn.TOO_LARGE);
+    if (column.chunk.refusal != null) {
+      column.explain(column.chunk.refusal.reason());
       return Verdict.NOTHING;
     }
     if (column.isWantedAtOnce()

@@ -38,7 +38,7 @@ public final class CacheContents {
       CachedChunk chunk = entry.chunk();
       if (chunk == null) {
         cache.drop(entry);
-      } else if (!(chunk.isRefused && chunk.blocks.length == 0) && isVisible(entry.use)) {
+      } else if (!(chunk.refusal != null && chunk.blocks.length == 0) && isVisible(entry.use)) {
         long[] size = sizes.computeIfAbsent(entry.use, use -> new long[3]);
         long rows = chunk.rows().rowCount();
         size[0] += rows;

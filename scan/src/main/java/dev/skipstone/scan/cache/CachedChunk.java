@@ -1,5 +1,6 @@
 package dev.skipstone.scan.cache;
 
+import dev.skipstone.scan.block.Refusal;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.scan.block.Block;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The blocks that are held of one column in one row group, in order. There may be gaps. Immutable.
  */
 final class CachedChunk {
-  static final CachedChunk EMPTY = new CachedChunk(new PlacedBlock[0], List.of(), 0, false);
+  static final CachedChunk EMPTY = new CachedChunk(new PlacedBlock[0], List.of(), 0, null);
 
   /** Itself, and its entry and key in the cache. */
   private static final int OWN_BYTES = 320;
@@ -20,15 +21,15 @@ final class CachedChunk {
   final List<Block> dictionaries;
   final long retainedBytes;
 
-  /** Whether some of its values have proved not worth keeping, so that nobody tries again. */
-  final boolean isRefused;
+  /** Why some of its values were not kept, so that nobody tries again. */
+  final @Nullable Refusal refusal;
 
   /** Remembered by {@link BlockEvidence}. */
   volatile BlockEvidence.@Nullable Zones zones;
 
   private CachedChunk(
-      PlacedBlock[] blocks, List<Block> dictionaries, long retainedBytes, boolean isRefused) {
-    this.isRefused = isRefused;
+      PlacedBlock[] blocks, List<Block> dictionaries, long retainedBytes, @Nullable Refusal refusal) {
+    this.refusal = refusal;
     this.blocks = blocks;
     this.dictionaries = dictionaries;
     this.retainedBytes = retainedBytes;
@@ -84,11 +85,11 @@ final class CachedChunk {
     for (int i = from; i < to; i++) {
       bytes -= blocks[i].retainedBytes();
     }
-    return new CachedChunk(merged, dictionaries, bytes, isRefused);
+    return new CachedChunk(merged, dictionaries, bytes, refusal);
   }
 
-  CachedChunk refused() {
-    return new CachedChunk(blocks, dictionaries, Math.max(OWN_BYTES, retainedBytes), true);
+  CachedChunk refused(Refusal why) {
+    return new CachedChunk(blocks, dictionaries, Math.max(OWN_BYTES, retainedBytes), why);
   }
 
   CachedChunk with(List<Block> moreDictionaries) {
@@ -102,7 +103,7 @@ final class CachedChunk {
                 blocks,
                 all,
                 Math.max(OWN_BYTES, chunk.retainedBytes) + dictionary.retainedBytes(),
-                isRefused);
+                refusal);
       }
     }
     return chunk;

@@ -1,5 +1,6 @@
 package dev.skipstone.scan.cache;
 
+import dev.skipstone.scan.block.Refusal;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.vector.FlatVector;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of one row group, as one worker sees it through the cache. */
 public final class CachedColumn {
-  static final String TOO_LARGE = "decoded, its values would take many times what the files do";
   private static final String FULL = "the cache is full. Raise cache_size, or the JVM's -Xmx";
 
   final ParquetColumn stored;
@@ -133,9 +133,9 @@ public final class CachedColumn {
     return charge(change, 0, Math.max(0, chunk.retainedBytes - before.retainedBytes));
   }
 
-  void refuse() {
-    var unused = add(CachedChunk::refused);
-    explain(TOO_LARGE);
+  void refuse(Refusal refusal) {
+    var unused = add(held -> held.refused(refusal));
+    explain(refusal.reason());
   }
 
   /** Tells a statement that asked for the column to be cached why it is not. */

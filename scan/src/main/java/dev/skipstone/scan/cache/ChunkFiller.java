@@ -1,5 +1,6 @@
 package dev.skipstone.scan.cache;
 
+import dev.skipstone.scan.block.Refusal;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.Vector;
@@ -59,7 +60,7 @@ final class ChunkFiller implements AutoCloseable {
   /** The file's dictionary, unless the rows can be had without the file. */
   @Nullable FlatVector dictionary() {
     FlatVector dictionary = planned.isEmpty() ? null : reader().dictionary();
-    if (dictionary != null && mayFill(dictionary.size()) && encoder().canEncode(dictionary, true)) {
+    if (dictionary != null && mayFill(dictionary.size()) && encoder().refusalOf(dictionary, true) == null) {
       try {
         encoder().keep(dictionary);
         isFilling = column.add(chunk -> chunk.with(encoder().dictionaries()));
@@ -153,11 +154,12 @@ final class ChunkFiller implements AutoCloseable {
 
   private void keep(long start, Vector values) {
     try {
-      if (encoder().canEncode(values, mayCompress)) {
+      Refusal refusal = encoder().refusalOf(values, mayCompress);
+      if (refusal == null) {
         isFilling = add(placed(start, encoder().encode(values)));
       } else {
         isFilling = false;
-        column.refuse();
+        column.refuse(refusal);
       }
     } catch (SkipstoneException heapIsFull) {
       isFilling = false;

@@ -235,8 +235,9 @@ class CacheTest {
             .contains("i")
             .doesNotContain("wide");
         assertThat(held.warnings())
-            .hasSize(2)
-            .allMatch(warning -> warning.contains("many times what the files do"));
+            .satisfiesExactlyInAnyOrder(
+                warning -> assertThat(warning).contains("line", "many times what the files do"),
+                warning -> assertThat(warning).contains("wide", "over 18 digits"));
       }
     }
     checked("SELECT max(line), max(wide) FROM '" + root + "/t.parquet' WHERE i % 5003 = 7");
