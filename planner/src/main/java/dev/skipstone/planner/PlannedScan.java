@@ -149,7 +149,7 @@ public final class PlannedScan {
   /** Answers more of the request's summary from footers. Unlike planning, this opens files. */
   public void consultFooters(Context context) {
     if (summaries != null && context.settings().skips(SkippingStage.ROW_GROUPS)) {
-      removeAnswered(summaries.collectFromFooters(selection, files, context));
+      removeAnswered(new FooterSummaries(request, summaries).collect(selection, files, context));
     }
   }
 
