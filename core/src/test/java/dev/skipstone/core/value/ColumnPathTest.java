@@ -14,8 +14,15 @@ class ColumnPathTest {
   void viewsWithOtherLookupsAreOtherColumns() {
     ColumnPath variant = ColumnPath.of(StoredField.of(new Field("v", Primitive.VARIANT)));
     assertThat(
-            Stream.of(List.of("a", "b"), List.of("a, b"), List.of("a', 'b"), List.of(""), List.<String>of())
-                .map(lookups -> variant.viewed(VariantView.ofTexts(VariantView.Mode.TEXTS, lookups))))
+            Stream.of(
+                    List.of("a", "b"),
+                    List.of("a, b"),
+                    List.of("a', 'b"),
+                    List.of(""),
+                    List.<String>of())
+                .map(
+                    lookups ->
+                        variant.viewed(VariantView.ofTexts(VariantView.Mode.TEXTS, lookups))))
         .doesNotHaveDuplicates();
   }
 }

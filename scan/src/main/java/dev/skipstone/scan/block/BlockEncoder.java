@@ -66,8 +66,8 @@ public final class BlockEncoder {
   }
 
   /**
-   * Null unless the values would stay objects, or are text that would have to be compressed although
-   * it may not be. A dictionary always may.
+   * Null unless the values would stay objects, or are text that would have to be compressed
+   * although it may not be. A dictionary always may.
    */
   public @Nullable Refusal refusalOf(Vector values, boolean mayCompress) {
     FlatVector flat = values.flat();
@@ -88,7 +88,9 @@ public final class BlockEncoder {
           ? null
           : Refusal.TOO_LARGE;
     }
-    return flat instanceof ObjectVector objects && objects.words() == null ? Refusal.TOO_WIDE : null;
+    return flat instanceof ObjectVector objects && objects.words() == null
+        ? Refusal.TOO_WIDE
+        : null;
   }
 
   public Block encode(Vector values) {

@@ -1,8 +1,8 @@
 package dev.skipstone.scan.cache;
 
-import dev.skipstone.scan.block.Refusal;
 import dev.skipstone.core.zone.RowRanges;
 import dev.skipstone.scan.block.Block;
+import dev.skipstone.scan.block.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +28,10 @@ final class CachedChunk {
   volatile BlockEvidence.@Nullable Zones zones;
 
   private CachedChunk(
-      PlacedBlock[] blocks, List<Block> dictionaries, long retainedBytes, @Nullable Refusal refusal) {
+      PlacedBlock[] blocks,
+      List<Block> dictionaries,
+      long retainedBytes,
+      @Nullable Refusal refusal) {
     this.refusal = refusal;
     this.blocks = blocks;
     this.dictionaries = dictionaries;

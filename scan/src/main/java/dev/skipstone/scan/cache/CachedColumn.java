@@ -1,6 +1,5 @@
 package dev.skipstone.scan.cache;
 
-import dev.skipstone.scan.block.Refusal;
 import dev.skipstone.core.runtime.Context;
 import dev.skipstone.core.value.ColumnPath;
 import dev.skipstone.core.vector.FlatVector;
@@ -11,6 +10,7 @@ import dev.skipstone.io.settings.Settings;
 import dev.skipstone.io.type.DataType;
 import dev.skipstone.scan.block.BlockBuffers;
 import dev.skipstone.scan.block.BlockEncoder;
+import dev.skipstone.scan.block.Refusal;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.skipstone.scan.cache;
 
-import dev.skipstone.scan.block.Refusal;
 import dev.skipstone.core.vector.Batch;
 import dev.skipstone.core.vector.FlatVector;
 import dev.skipstone.core.vector.Vector;
@@ -9,6 +8,7 @@ import dev.skipstone.io.SkipstoneException;
 import dev.skipstone.io.parquet.column.ColumnReader;
 import dev.skipstone.scan.block.Block;
 import dev.skipstone.scan.block.BlockEncoder;
+import dev.skipstone.scan.block.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the cache lacks of a chunk from the file, and decides what of it to keep. */
@@ -60,7 +60,9 @@ final class ChunkFiller implements AutoCloseable {
   /** The file's dictionary, unless the rows can be had without the file. */
   @Nullable FlatVector dictionary() {
     FlatVector dictionary = planned.isEmpty() ? null : reader().dictionary();
-    if (dictionary != null && mayFill(dictionary.size()) && encoder().refusalOf(dictionary, true) == null) {
+    if (dictionary != null
+        && mayFill(dictionary.size())
+        && encoder().refusalOf(dictionary, true) == null) {
       try {
         encoder().keep(dictionary);
         isFilling = column.add(chunk -> chunk.with(encoder().dictionaries()));
