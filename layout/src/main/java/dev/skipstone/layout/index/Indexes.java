@@ -108,9 +108,7 @@ public final class Indexes {
   /** Fails as {@link #create} would on a column or options that do not suit the kind. */
   public ColumnPath indexable(IndexKind kind, List<String> column, IndexOptions options) {
     ColumnPath path = resolve(kind, column);
-    if (kind != IndexKind.SEARCH
-        && path.type() == DataType.Primitive.VARIANT
-        && !IndexableColumns.isRepeated(path)) {
+    if (kind.needsViewOf(path.type()) && !IndexableColumns.isRepeated(path)) {
       path = IndexedViews.asText(path);
     }
     if (table.partitionColumns().contains(path.root())) {
@@ -120,16 +118,7 @@ public final class Indexes {
     if (!kind.accepts(path.type())) {
       throw ErrorCode.TYPE_MISMATCH.error(
           "A %s index cannot cover %s, which is %s. Name %s.",
-          kind,
-          path,
-          path.type(),
-          kind == IndexKind.SEARCH
-              ? "a column with strings or whole numbers in it"
-              : path.type().isNested()
-                  ? "one of its fields"
-                  : kind == IndexKind.TEXT || kind == IndexKind.CIDR
-                      ? "a VARCHAR column or field"
-                      : "a column of another type");
+          kind, path, path.type(), kind.insteadOf(path.type()));
     }
     if (kind == IndexKind.MINMAX && IndexableColumns.isRepeated(path)) {
       throw ErrorCode.TYPE_MISMATCH.error(
@@ -176,7 +165,7 @@ public final class Indexes {
                 .map(column -> resolve(kind, column))
                 .flatMap(
                     path ->
-                        kind != IndexKind.SEARCH && path.type() == DataType.Primitive.VARIANT
+                        kind.needsViewOf(path.type())
                             ? Stream.of(
                                 IndexedViews.asText(path), IndexedViews.asNumber(path, kind))
                             : Stream.of(path))

@@ -38,25 +38,33 @@ final class KeyRanges {
   private KeyRanges() {}
 
   static boolean isValid(IndexKind kind, long range) {
-    if (kind == IndexKind.SEARCH) {
-      return range == SearchKeys.RANGE;
-    }
-    return range > 0 && range <= (kind == IndexKind.TEXT ? LARGEST_FOR_TEXT : LARGEST);
+    return switch (kind) {
+      case SEARCH -> range == SearchKeys.RANGE;
+      case TEXT -> range > 0 && range <= LARGEST_FOR_TEXT;
+      case BLOOMFILTER, CIDR, MINMAX -> range > 0 && range <= LARGEST;
+    };
   }
 
   static long choose(
       IndexKind kind, ColumnPath column, IndexOptions options, Snapshot table, Context context) {
-    if (kind == IndexKind.TEXT) {
-      double keys = sample(table, file -> keysPerGranule(file, column, context));
-      return Math.max(
-          SMALLEST_FOR_TEXT, Math.min(LARGEST_FOR_TEXT, (long) (TEXT_SPARSENESS * keys)));
-    }
-    if (kind == IndexKind.SEARCH) {
-      return SearchKeys.RANGE;
-    }
+    return switch (kind) {
+      case SEARCH -> SearchKeys.RANGE;
+      case TEXT -> forText(column, table, context);
+      case BLOOMFILTER -> forValues(column, options, table, context);
+      case CIDR, MINMAX -> AddressKeys.RANGE;
+    };
+  }
+
+  private static long forText(ColumnPath column, Snapshot table, Context context) {
+    double keys = sample(table, file -> keysPerGranule(file, column, context));
+    return Math.max(SMALLEST_FOR_TEXT, Math.min(LARGEST_FOR_TEXT, (long) (TEXT_SPARSENESS * keys)));
+  }
+
+  private static long forValues(
+      ColumnPath column, IndexOptions options, Snapshot table, Context context) {
     Double fpp = options.fpp();
-    if (kind != IndexKind.BLOOMFILTER || fpp == null) {
-      return kind == IndexKind.BLOOMFILTER ? DEFAULT_FOR_VALUES : AddressKeys.RANGE;
+    if (fpp == null) {
+      return DEFAULT_FOR_VALUES;
     }
     Long given = options.numItems();
     double items =

@@ -28,14 +28,29 @@ public enum IndexKind {
 
   /** Whether it can hold values of this type. */
   public boolean accepts(DataType type) {
-    if (this == SEARCH) {
-      return SearchedValues.occurIn(type, true);
-    }
-    return (this == TEXT || this == CIDR)
-        ? type == DataType.Primitive.VARCHAR
-        : !type.isNested()
-            && type != DataType.Primitive.INTERVAL
-            && type != DataType.Primitive.VARIANT;
+    return switch (this) {
+      case SEARCH -> SearchedValues.occurIn(type, true);
+      case TEXT, CIDR -> type == DataType.Primitive.VARCHAR;
+      case BLOOMFILTER, MINMAX ->
+          !type.isNested()
+              && type != DataType.Primitive.INTERVAL
+              && type != DataType.Primitive.VARIANT;
+    };
+  }
+
+  /** What a user should name in place of a column that it does not accept. */
+  public String insteadOf(DataType type) {
+    return switch (this) {
+      case SEARCH -> "a column with strings or whole numbers in it";
+      case TEXT, CIDR -> type.isNested() ? "one of its fields" : "a VARCHAR column or field";
+      case BLOOMFILTER, MINMAX ->
+          type.isNested() ? "one of its fields" : "a column of another type";
+    };
+  }
+
+  /** Whether it holds such values only as read as text or numbers: see {@link IndexedViews}. */
+  public boolean needsViewOf(DataType type) {
+    return this != SEARCH && type == DataType.Primitive.VARIANT;
   }
 
   /**
