@@ -23,7 +23,7 @@ import org.apache.commons.io.file.PathUtils;
 /**
  * Times a search of every field of landed CloudTrail logs, with and without an index, beside DuckDB
  * on the same events as JSON text. Each run looks for another rare value. Then it times a sweep for
- * many indicators.
+ * many indicators, of which one is rare or common and the rest are absent.
  */
 public final class SearchComparison {
   private static final int INDICATORS = 100_000;
@@ -35,6 +35,12 @@ public final class SearchComparison {
 
   private static final String DUCKDB_EXACT =
       "SELECT count(*) FROM '%s' WHERE contains(lower(event), '%%s') AND regexp_matches(event, '(?i)(^|[^\\pL\\pN])\\Q%%1$s\\E([^\\pL\\pN]|$)')";
+
+  private static final String RARE_IDS =
+      "SELECT event.eventID::VARCHAR FROM '%s' ORDER BY hash(event.requestID::VARCHAR) LIMIT 400";
+
+  private static final String ADDRESSES =
+      "SELECT event.sourceIPAddress::VARCHAR AS ip FROM '%s' WHERE ip LIKE '10.%%' GROUP BY ip ORDER BY count(*) %s, hash(ip) LIMIT 20";
 
   private SearchComparison() {}
 
@@ -60,11 +66,13 @@ public final class SearchComparison {
         PathUtils.deleteDirectory(table.resolve("_skipstone"));
       }
       long tableSize = LogsComparison.megabytes(table);
-      Iterator<String> rare = rareValues(uncached, table).iterator();
+      Iterator<String> rare = values(uncached, RARE_IDS.formatted(table)).iterator();
+      Iterator<String> addresses = values(uncached, ADDRESSES.formatted(table, "ASC")).iterator();
+      String common = values(uncached, ADDRESSES.formatted(table, "DESC")).get(0);
       String search = "SELECT count(*) FROM '%s' t WHERE search(t, '%%s')".formatted(table);
       String sweep =
           "SELECT count(*) FROM indicator_scan('%s', indicators => '%%s')".formatted(table);
-      Supplier<String> feeds = () -> feed(root);
+      Supplier<String> feeds = () -> feed(root, addresses.next());
       System.out.printf("| | ms |%n|---|--:|%n");
       time("DuckDB, a substring in its case", theirs, DUCKDB.formatted(text), rare::next, 3);
       time("DuckDB, the same search", theirs, DUCKDB_EXACT.formatted(text), rare::next, 3);
@@ -72,6 +80,7 @@ public final class SearchComparison {
       time("Indicators, no cache", uncached, sweep, feeds, RUNS);
       time("No index", cached, search, rare::next, RUNS);
       time("Indicators", cached, sweep, feeds, RUNS);
+      time("Indicators, one in many events", cached, sweep, () -> feed(root, common), 3);
       time("Building the index", uncached, "CREATE SEARCH INDEX ON '%s'", table::toString, 1);
       time("Index, no cache", uncached, search, rare::next, INDEXED_RUNS);
       time("Index", cached, search, rare::next, INDEXED_RUNS);
@@ -89,14 +98,10 @@ public final class SearchComparison {
     }
   }
 
-  /** Each of one event. */
-  private static List<String> rareValues(Connection ours, Path table) throws SQLException {
+  private static List<String> values(Connection ours, String query) throws SQLException {
     List<String> values = new ArrayList<>();
     try (Statement statement = ours.createStatement();
-        ResultSet rows =
-            statement.executeQuery(
-                "SELECT event.eventID::VARCHAR FROM '%s' ORDER BY hash(event.requestID::VARCHAR) LIMIT 400"
-                    .formatted(table))) {
+        ResultSet rows = statement.executeQuery(query)) {
       while (rows.next()) {
         values.add(rows.getString(1));
       }
@@ -104,10 +109,10 @@ public final class SearchComparison {
     return values;
   }
 
-  /** A new file each time, of addresses, networks, domains, URLs and hashes. Few of them occur. */
-  private static String feed(Path root) {
+  /** A new file each time, of addresses, networks, domains, URLs and hashes. */
+  private static String feed(Path root, String occurring) {
     SplittableRandom random = new SplittableRandom();
-    List<String> lines = new ArrayList<>(List.of("10.0.6.34", "10.239.140.0/24"));
+    List<String> lines = new ArrayList<>(List.of(occurring));
     while (lines.size() < INDICATORS) {
       String host = Long.toString(random.nextLong(1L << 50), 36) + ".example";
       String network =

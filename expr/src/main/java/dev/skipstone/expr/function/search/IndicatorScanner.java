@@ -104,6 +104,12 @@ public final class IndicatorScanner implements Sought {
     if (!found.isEmpty()) {
       found.clear();
     }
+    long address = Network.dottedQuad(data, from, to);
+    if (address >= 0) {
+      // The commonest text with a dot, and one that holds no name.
+      noteNetworksOf(address);
+      return !found.isEmpty();
+    }
     for (int at = start; at < end; at++) {
       if (data[at] == '.') {
         at = findAroundDot(at);
@@ -178,10 +184,14 @@ public final class IndicatorScanner implements Sought {
       }
       long address = next - at < "0.0.0.0".length() ? -1 : Network.dottedQuad(text, at, next);
       if (address >= 0 && !isWordBefore(at) && !isWordAt(next)) {
-        for (int length = -1; (length = set.ipv4Lengths.nextSetBit(length + 1)) >= 0; ) {
-          note(set.network(address, length));
-        }
+        noteNetworksOf(address);
       }
+    }
+  }
+
+  private void noteNetworksOf(long address) {
+    for (int length = -1; (length = set.ipv4Lengths.nextSetBit(length + 1)) >= 0; ) {
+      note(set.network(address, length));
     }
   }
 
