@@ -29,7 +29,7 @@ class OcsfMappingTest {
       UNION ALL BY NAME SELECT 8 AS n, 3002 AS class_uid, {'provider': 'AWS'} AS cloud, false AS is_mfa,
         {'ip': NULL::VARCHAR, 'domain': 'sso.amazonaws.com'} AS src_endpoint
       UNION ALL BY NAME SELECT 10 AS n, 6003 AS class_uid, {'provider': 'AWS'} AS cloud,
-        {'request': {'data': '{"enable": false, "layers": ["a"]}'}} AS api, MAP {'responseElements.ConsoleLogin': 'Failure', 'recipientAccountId': '1'} AS unmapped
+        {'request': {'data': '{"enable": false, "layers": ["a"], "policy": "[\\"Allow\\"]"}'}} AS api, MAP {'responseElements.ConsoleLogin': 'Failure', 'recipientAccountId': '1'} AS unmapped
       UNION ALL BY NAME SELECT 11 AS n, 4002 AS class_uid, {'url': {'hostname': 'h', 'path': '/a.hta'}, 'args': 'q=/bin/sh'} AS http_request
       UNION ALL BY NAME SELECT 9 AS n, 3002 AS class_uid, {'event_code': '4625'} AS metadata, '0xC0000072' AS status_code, 1 AS logon_type_id""";
 
@@ -59,6 +59,7 @@ class OcsfMappingTest {
                 category: proxy; c-uri|endswith: 'h/a.hta?q=/bin/sh', c-uri|contains: /bin/, c-uri-extension: hta; [11]
           category: webserver; cs-uri-query|contains: 'hta?q='; [11]
           product: aws, service: cloudtrail; requestParameters.enable: 'false', requestParameters.layers: a; [10]
+          product: aws, service: cloudtrail; requestParameters|contains: '"Allow"'; [10]
           product: aws, service: cloudtrail; responseElements.ConsoleLogin: Failure, recipientAccountId: 1; [10]
           category: network_connection; Initiated: 'true'; [7]
       category: network_connection; Initiated|contains: 'true'; cannot say

@@ -29,11 +29,13 @@ class RawMappingsTest {
           "flat.jsonl",
           """
           {"n": 1, "EventID": 4104, "Channel": "Microsoft-Windows-PowerShell/Operational", "ScriptBlockText": "iex x", "@timestamp": "2026-03-01T00:00:00Z"}
+          {"n": 3, "@timestamp": "2026-03-01T00:00:00Z", "winlog": {"event_id": "3", "channel": "Microsoft-Windows-Sysmon/Operational"}, "process": {"executable": "a.exe"}, "user": {"domain": "CORP", "name": "ann"}, "network": {"direction": "egress"}}
           {"n": 2, "EventID": 4104, "Channel": "Application", "ScriptBlockText": "iex x", "@timestamp": "2026-03-01T00:00:00Z"}
           """,
           "trail.json",
           """
-          {"Records": [{"n": 1, "eventTime": "2026-03-01T00:00:00Z", "eventSource": "ecs.amazonaws.com", "eventName": "Run", "requestParameters": {"containers": [{"command": ["sh", "curl"]}]}}]}
+          {"Records": [{"n": 1, "eventTime": "2026-03-01T00:00:00Z", "eventSource": "ecs.amazonaws.com", "eventName": "Run", "requestParameters": {"containers": [{"command": ["sh", "curl"]}]}},
+          {"n": 2, "eventTime": "2026-03-01T00:00:00Z", "eventSource": "iam.amazonaws.com", "eventName": "Put", "errorCode": "AccessDenied", "requestParameters": {"policy": "{\\"Effect\\": \\"Allow\\"}"}}]}
           """,
           "zeek.jsonl",
           """
@@ -46,8 +48,17 @@ class RawMappingsTest {
           """,
           "entra.jsonl",
           """
-          {"n": 1, "time": "2026-03-01T00:00:00Z", "category": "AuditLogs", "operationName": "Add owner to application", "properties": {"category": "ApplicationManagement", "result": "success"}}
-          {"n": 2, "time": "2026-03-01T00:00:00Z", "category": "SignInLogs", "resultType": "0", "properties": {"clientAppUsed": "IMAP", "status": {"errorCode": 0}}}
+          {"n": 1, "time": "2026-03-01T00:00:00Z", "category": "AuditLogs", "operationName": "Add owner to application", "properties": {"category": "ApplicationManagement", "result": "success", "resultReason": "Asked for", "additionalDetails": [{"key": "AdditionalInfo", "value": "By id"}]}}
+          {"n": 2, "time": "2026-03-01T00:00:00Z", "category": "SignInLogs", "resultType": "0", "properties": {"clientAppUsed": "IMAP", "authenticationProtocol": "ropc", "networkLocationDetails": [], "status": {"errorCode": 0}}}
+          {"n": 3, "time": "2026-03-01T00:00:00Z", "category": "SignInLogs", "properties": {"networkLocationDetails": [{"networkType": "namedNetwork"}]}}
+          """,
+          "export.json",
+          """
+          {"records": [{"n": 1, "time": "2026-03-01T00:00:00Z", "operationName": "MICROSOFT.SQL/SERVERS/DELETE"}]}
+          """,
+          "page.json",
+          """
+          {"@odata.context": "x", "value": [{"n": 1, "activityDateTime": "2026-03-01T00:00:00Z", "activityDisplayName": "Add user"}]}
           """,
           "audit.log",
           """
@@ -76,6 +87,16 @@ class RawMappingsTest {
           nested.jsonl; windows; product: windows, service: unheard-of; Image|endswith: a.exe; has no log source
           flat.jsonl; windows; product: windows, category: ps_script; ScriptBlockText|contains: iex; [1]
           trail.json; cloudtrail; product: aws, service: cloudtrail; requestParameters.containers.command: curl; [1]
+          flat.jsonl; windows; product: windows, category: network_connection; Image: a.exe, Initiated: 'true', User: 'corp\\ann'; [3]
+          trail.json; cloudtrail; product: aws, service: cloudtrail; status: success; [1]
+          trail.json; cloudtrail; product: aws, service: cloudtrail; requestParameters|contains|all: ['"Allow"', '"policy"']; [2]
+          entra.jsonl; entra; product: azure, service: auditlogs; Status: Asked for, additionalDetails.additionalInfo: By id; [1]
+          entra.jsonl; entra; product: azure, service: signinlogs; NetworkLocationDetails: '[]'; [2]
+          entra.jsonl; entra; product: azure, service: signinlogs; properties.message: ROPC; [2]
+          entra.jsonl; entra; product: azure, service: auditlogs; additionalDetails|contains: '"value":"By id"'; [1]
+          entra.jsonl; entra; product: azure, service: signinlogs; properties|contains: clientAppUsed; [2]
+          export.json; entra; product: azure, service: activitylogs; operationName|endswith: /delete; [1]
+          page.json; entra; product: azure, service: auditlogs; operationName: Add user; [1]
           zeek.jsonl; zeek; product: zeek, service: dns; query|endswith: .onion; [1]
           zeek.jsonl; zeek; category: dns; record_type: txt; [1]
           zeek.jsonl; zeek; category: proxy; c-uri|contains: 'onion/x', c-uri-extension: hta, c-useragent: curl; [2]
@@ -140,7 +161,7 @@ class RawMappingsTest {
                   "SELECT rule_id, count(*) FROM sigma_scan(?, rules => ?) GROUP BY 1 ORDER BY 1",
                   directory + "/logs",
                   rules))
-          .containsExactly("aws 1", "linux 3", "okta 1", "windows 2");
+          .containsExactly("aws 2", "linux 3", "okta 1", "windows 3");
     }
   }
 
@@ -166,7 +187,7 @@ class RawMappingsTest {
               """
               {name: a, logsource: {product: windows}, detection: {s: {EventID: 4104}, condition: s}}
               ---
-              {name: lost, correlation: {type: event_count, rules: [a], group-by: [User], timespan: 1m, condition: {gte: 1}}}
+              {name: lost, correlation: {type: event_count, rules: [a], group-by: [Account], timespan: 1m, condition: {gte: 1}}}
               ---
               {name: fine, correlation: {type: event_count, rules: [a], group-by: [Channel], timespan: 1m, condition: {gte: 1}}}
               """);
@@ -176,7 +197,7 @@ class RawMappingsTest {
                   "SELECT rule_id, could_match, reason FROM sigma_rules(?, rules => ?) WHERE status = 'runs'",
                   logs,
                   rules))
-          .containsExactly("lost false No event of its rules has User.", "fine true null");
+          .containsExactly("lost false No event of its rules has Account.", "fine true null");
     }
   }
 

@@ -62,10 +62,24 @@ class ReadLogsTest {
         "[{'a':1}];[];[{'b':2},]",
         "{;  'a': 1;};{;  'b': 2;}",
         "{'Records':[{'a':1},{'b':2}]}",
+        "{'@odata.context':'x','@odata.count':2,'value':[{'a':1},{'b':2}]}",
         "{'Records':[{'a':1}]};{'Records':[]}{'Records':[{'b':2}]}"
       })
   void everyArrangementOfJsonGivesTheSameEvents(String text) throws IOException {
     assertThat(events(log(text))).containsExactly("{'a':1}", "{'b':2}");
+  }
+
+  @Test
+  void onlyAzuresRecordsAndGraphsValuesAreEvents() throws IOException {
+    assertThat(events(log("{'records': [{'operationName':'a'},{'b':2}]};{'records':[{'c':3}]}")))
+        .containsExactly("{'operationName':'a'}", "{'b':2}", "{'c':3}");
+    String[] whole = {
+      "{'records':[{'type':'A'}],'ttl':1}",
+      "{'value':[{'a':1}]}",
+      "{'@odata.context':'x','id':[1]}",
+      "{'@odata.type':'x'}"
+    };
+    assertThat(events(log(String.join(";", whole)))).containsExactly(whole);
   }
 
   @Test

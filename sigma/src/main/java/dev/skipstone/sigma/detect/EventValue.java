@@ -37,10 +37,13 @@ record EventValue(Expr value, List<EventValue.Each> lists, Expr guard) {
 
   /**
    * Of places that count one after another, those in one variant become one, which a scan reads as
-   * a single column. A struct gives way to any plain value.
+   * a single column. A struct gives way to any plain column.
    */
   static List<EventValue> merged(List<EventValue> places) {
-    boolean hasPlain = places.stream().anyMatch(place -> !place.value.type().isNested());
+    boolean hasPlain =
+        places.stream()
+            .anyMatch(
+                place -> !place.value.type().isNested() && !(place.value instanceof Expr.Literal));
     List<EventValue> merged = new ArrayList<>();
     for (EventValue place : places) {
       Expr.ViewOf texts = place.texts();

@@ -126,6 +126,9 @@ public final class Fields {
   }
 
   private @Nullable EventValue locate(Origin origin, String field, SourceLine place) {
+    if (origin instanceof FieldSource.Text text) {
+      return EventValue.of(SigmaExprs.text(text.value()));
+    }
     if (origin instanceof FieldSource.Parts parts) {
       return joined(parts, field, place);
     }

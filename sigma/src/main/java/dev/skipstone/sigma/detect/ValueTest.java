@@ -88,10 +88,15 @@ final class ValueTest {
   }
 
   private Expr scalar(Expr value) {
-    if (value.type().isNested()) {
+    if (!value.type().isNested()) {
+      return value;
+    }
+    if (fields.events.mapping().isStrict()) {
       throw place.refuse("%s is a struct or map, which cannot be compared to a value.", field);
     }
-    return value;
+    // As a raw event has it. The patch drops the null fields, which are other events' keys.
+    return build.asText(
+        build.call("json_merge_patch", SigmaExprs.text("{}"), build.call("to_json", value)));
   }
 
   /**

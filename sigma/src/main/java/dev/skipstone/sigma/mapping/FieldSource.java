@@ -23,6 +23,9 @@ public record FieldSource(List<Origin> origins, String trim, List<Case> cases) {
   /** A dotted path. */
   public record Column(String path) implements Origin {}
 
+  /** A fixed value, for the events that have none of the places before it. */
+  public record Text(String value) implements Origin {}
+
   /** A column, behind the value of a {@code prefix} column and a separator where there is one. */
   public record Join(String prefix, String separator, String column) implements Origin {}
 
@@ -139,6 +142,10 @@ public record FieldSource(List<Origin> origins, String trim, List<Case> cases) {
   private static Origin origin(Yaml origin) {
     if (!origin.isMap()) {
       return new Column(origin.text());
+    }
+    if (origin.find("text").isPresent()) {
+      origin.allowOnly("text");
+      return new Text(origin.get("text").text());
     }
     if (origin.find("parts").isPresent()) {
       origin.allowOnly("parts");

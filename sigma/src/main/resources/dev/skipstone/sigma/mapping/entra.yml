@@ -27,7 +27,11 @@ logsources:
       category: [properties.category, category]
       properties.message: &activity-name [properties.activityDisplayName, activityDisplayName, operationName, properties.message]
       activityType: *activity-name
-      Status: [properties.result, result, Status]
+      # Rules give the result, or else the reason that the portal shows beside it.
+      Status:
+        column: [properties.result, result, Status]
+        cases: [{value: '(?!success$|failure$).*', exact: true, as: $0, column: [$, properties.resultReason, resultReason]}]
+      additionalDetails.additionalInfo: [properties.additionalDetails.value, additionalDetails.value]
       failure_status_reason: [properties.resultReason, resultReason]
   - match: {product: azure, service: signinlogs}
     where: [*sign-in, *sign-in-graph, *sign-in-export]
@@ -38,6 +42,9 @@ logsources:
       Status:
         column: [properties.status, status]
         cases: [{value: Success, exact: true, as: 0, column: [resultType, properties.status.errorCode, status.errorCode]}]
+      properties.message: [properties.message, properties.authenticationProtocol, authenticationProtocol]
+      # Rules compare an empty list to its text.
+      NetworkLocationDetails: [properties.networkLocationDetails, networkLocationDetails, {text: '[]'}]
       ClientApp: [properties.clientAppUsed, clientAppUsed]
       Username: [properties.userPrincipalName, userPrincipalName]
   - {match: {product: azure, service: riskdetection}, where: *risk}

@@ -299,7 +299,10 @@ logsources:
       userIdentity.invokedBy: actor.invoked_by
       userIdentity.sessionContext.attributes.mfaAuthenticated: actor.session.is_mfa
       userIdentity.sessionContext.sessionIssuer.arn: actor.session.issuer
-      requestParameters: api.request.data
+      # A policy is JSON text within the parameters, whose own text has its quotes escaped.
+      requestParameters:
+        column: api.request.data
+        cases: [{value: '.*".*', as: $0, column: [$, api.request.data.*]}]
       responseElements: api.response.data
       additionalEventData.MFAUsed: {column: is_mfa, values: {'Yes': 'true', 'No': 'false'}}
       status: status

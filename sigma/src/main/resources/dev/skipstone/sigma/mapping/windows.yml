@@ -48,36 +48,63 @@ fields:
   Feature_Name: [Event.EventData.FeatureName, EventData.FeatureName, winlog.event_data.FeatureName, FeatureName, Feature_Name]
 
 logsources:
-  - {match: {product: windows, service: sysmon}, where: &sysmon {Channel: Microsoft-Windows-Sysmon/Operational}}
-  - {match: {product: windows, category: process_creation}, where: {<<: *sysmon, EventID: 1}}
-  - {match: {product: windows, category: file_change}, where: {<<: *sysmon, EventID: 2}}
-  - {match: {product: windows, category: network_connection}, where: {<<: *sysmon, EventID: 3}}
-  - {match: {product: windows, category: sysmon_status}, where: {<<: *sysmon, EventID: [4, 16]}}
-  - {match: {product: windows, category: process_termination}, where: {<<: *sysmon, EventID: 5}}
-  - {match: {product: windows, category: driver_load}, where: {<<: *sysmon, EventID: 6}}
-  - {match: {product: windows, category: image_load}, where: {<<: *sysmon, EventID: 7}}
-  - {match: {product: windows, category: create_remote_thread}, where: {<<: *sysmon, EventID: 8}}
-  - {match: {product: windows, category: raw_access_thread}, where: {<<: *sysmon, EventID: 9}}
-  - {match: {product: windows, category: process_access}, where: {<<: *sysmon, EventID: 10}}
-  - {match: {product: windows, category: file_event}, where: {<<: *sysmon, EventID: 11}}
-  - {match: {product: windows, category: registry_event}, where: {<<: *sysmon, EventID: [12, 13, 14]}}
-  - {match: {product: windows, category: registry_add}, where: {<<: *sysmon, EventID: 12, EventType: CreateKey}}
-  - {match: {product: windows, category: registry_delete}, where: {<<: *sysmon, EventID: 12, EventType: [DeleteKey, DeleteValue]}}
-  - {match: {product: windows, category: registry_set}, where: {<<: *sysmon, EventID: 13}}
-  - {match: {product: windows, category: registry_rename}, where: {<<: *sysmon, EventID: 14}}
-  - {match: {product: windows, category: create_stream_hash}, where: {<<: *sysmon, EventID: 15}}
-  - {match: {product: windows, category: pipe_created}, where: {<<: *sysmon, EventID: [17, 18]}}
-  - {match: {product: windows, category: wmi_event}, where: {<<: *sysmon, EventID: [19, 20, 21]}}
-  - {match: {product: windows, category: dns_query}, where: {<<: *sysmon, EventID: 22}}
-  - {match: {product: windows, category: file_delete}, where: {<<: *sysmon, EventID: [23, 26]}}
-  - {match: {product: windows, category: clipboard_capture}, where: {<<: *sysmon, EventID: 24}}
-  - {match: {product: windows, category: clipboard_change}, where: {<<: *sysmon, EventID: 24}}
-  - {match: {product: windows, category: process_tampering}, where: {<<: *sysmon, EventID: 25}}
-  - {match: {product: windows, category: file_delete_detected}, where: {<<: *sysmon, EventID: 26}}
-  - {match: {product: windows, category: file_block_executable}, where: {<<: *sysmon, EventID: 27}}
-  - {match: {product: windows, category: file_block_shredding}, where: {<<: *sysmon, EventID: 28}}
-  - {match: {product: windows, category: file_executable_detected}, where: {<<: *sysmon, EventID: 29}}
-  - {match: {product: windows, category: sysmon_error}, where: {<<: *sysmon, EventID: 255}}
+  - match: {product: windows, service: sysmon}
+    where: &sysmon {Channel: Microsoft-Windows-Sysmon/Operational}
+    # Elastic's Sysmon module moves these to their names in the Elastic Common Schema.
+    fields: &ecs
+      Image: [Event.EventData.Image, EventData.Image, winlog.event_data.Image, Image, process.executable]
+      SourceImage: [Event.EventData.SourceImage, EventData.SourceImage, winlog.event_data.SourceImage, SourceImage, process.executable]
+      CommandLine: [Event.EventData.CommandLine, EventData.CommandLine, winlog.event_data.CommandLine, CommandLine, process.command_line]
+      CurrentDirectory: [Event.EventData.CurrentDirectory, EventData.CurrentDirectory, winlog.event_data.CurrentDirectory, CurrentDirectory, process.working_directory]
+      OriginalFileName: [Event.EventData.OriginalFileName, EventData.OriginalFileName, winlog.event_data.OriginalFileName, OriginalFileName, process.pe.original_file_name, file.pe.original_file_name]
+      ParentImage: [Event.EventData.ParentImage, EventData.ParentImage, winlog.event_data.ParentImage, ParentImage, process.parent.executable]
+      ParentCommandLine: [Event.EventData.ParentCommandLine, EventData.ParentCommandLine, winlog.event_data.ParentCommandLine, ParentCommandLine, process.parent.command_line]
+      TargetFilename: [Event.EventData.TargetFilename, EventData.TargetFilename, winlog.event_data.TargetFilename, TargetFilename, file.path]
+      ImageLoaded: [Event.EventData.ImageLoaded, EventData.ImageLoaded, winlog.event_data.ImageLoaded, ImageLoaded, file.path]
+      PipeName: [Event.EventData.PipeName, EventData.PipeName, winlog.event_data.PipeName, PipeName, file.name]
+      TargetObject: [Event.EventData.TargetObject, EventData.TargetObject, winlog.event_data.TargetObject, TargetObject, registry.path]
+      QueryName: [Event.EventData.QueryName, EventData.QueryName, winlog.event_data.QueryName, QueryName, dns.question.name]
+      SourceIp: [Event.EventData.SourceIp, EventData.SourceIp, winlog.event_data.SourceIp, SourceIp, source.ip]
+      SourcePort: [Event.EventData.SourcePort, EventData.SourcePort, winlog.event_data.SourcePort, SourcePort, source.port]
+      DestinationIp: [Event.EventData.DestinationIp, EventData.DestinationIp, winlog.event_data.DestinationIp, DestinationIp, destination.ip]
+      DestinationPort: [Event.EventData.DestinationPort, EventData.DestinationPort, winlog.event_data.DestinationPort, DestinationPort, destination.port]
+      DestinationHostname: [Event.EventData.DestinationHostname, EventData.DestinationHostname, winlog.event_data.DestinationHostname, DestinationHostname, destination.domain]
+      Protocol: [Event.EventData.Protocol, EventData.Protocol, winlog.event_data.Protocol, Protocol, network.transport]
+      User: [Event.EventData.User, EventData.User, winlog.event_data.User, {join: [user.domain, user.name], with: '\'}, User]
+      Initiated:
+        column: [Event.EventData.Initiated, EventData.Initiated, winlog.event_data.Initiated, Initiated, network.direction]
+        cases:
+          - {value: 'true', exact: true, as: ['true', egress, outbound]}
+          - {value: 'false', exact: true, as: ['false', ingress, inbound]}
+  - {match: {product: windows, category: process_creation}, where: {<<: *sysmon, EventID: 1}, fields: *ecs}
+  - {match: {product: windows, category: file_change}, where: {<<: *sysmon, EventID: 2}, fields: *ecs}
+  - {match: {product: windows, category: network_connection}, where: {<<: *sysmon, EventID: 3}, fields: *ecs}
+  - {match: {product: windows, category: sysmon_status}, where: {<<: *sysmon, EventID: [4, 16]}, fields: *ecs}
+  - {match: {product: windows, category: process_termination}, where: {<<: *sysmon, EventID: 5}, fields: *ecs}
+  - {match: {product: windows, category: driver_load}, where: {<<: *sysmon, EventID: 6}, fields: *ecs}
+  - {match: {product: windows, category: image_load}, where: {<<: *sysmon, EventID: 7}, fields: *ecs}
+  - {match: {product: windows, category: create_remote_thread}, where: {<<: *sysmon, EventID: 8}, fields: *ecs}
+  - {match: {product: windows, category: raw_access_thread}, where: {<<: *sysmon, EventID: 9}, fields: *ecs}
+  - {match: {product: windows, category: process_access}, where: {<<: *sysmon, EventID: 10}, fields: *ecs}
+  - {match: {product: windows, category: file_event}, where: {<<: *sysmon, EventID: 11}, fields: *ecs}
+  - {match: {product: windows, category: registry_event}, where: {<<: *sysmon, EventID: [12, 13, 14]}, fields: *ecs}
+  - {match: {product: windows, category: registry_add}, where: {<<: *sysmon, EventID: 12, EventType: CreateKey}, fields: *ecs}
+  - {match: {product: windows, category: registry_delete}, where: {<<: *sysmon, EventID: 12, EventType: [DeleteKey, DeleteValue]}, fields: *ecs}
+  - {match: {product: windows, category: registry_set}, where: {<<: *sysmon, EventID: 13}, fields: *ecs}
+  - {match: {product: windows, category: registry_rename}, where: {<<: *sysmon, EventID: 14}, fields: *ecs}
+  - {match: {product: windows, category: create_stream_hash}, where: {<<: *sysmon, EventID: 15}, fields: *ecs}
+  - {match: {product: windows, category: pipe_created}, where: {<<: *sysmon, EventID: [17, 18]}, fields: *ecs}
+  - {match: {product: windows, category: wmi_event}, where: {<<: *sysmon, EventID: [19, 20, 21]}, fields: *ecs}
+  - {match: {product: windows, category: dns_query}, where: {<<: *sysmon, EventID: 22}, fields: *ecs}
+  - {match: {product: windows, category: file_delete}, where: {<<: *sysmon, EventID: [23, 26]}, fields: *ecs}
+  - {match: {product: windows, category: clipboard_capture}, where: {<<: *sysmon, EventID: 24}, fields: *ecs}
+  - {match: {product: windows, category: clipboard_change}, where: {<<: *sysmon, EventID: 24}, fields: *ecs}
+  - {match: {product: windows, category: process_tampering}, where: {<<: *sysmon, EventID: 25}, fields: *ecs}
+  - {match: {product: windows, category: file_delete_detected}, where: {<<: *sysmon, EventID: 26}, fields: *ecs}
+  - {match: {product: windows, category: file_block_executable}, where: {<<: *sysmon, EventID: 27}, fields: *ecs}
+  - {match: {product: windows, category: file_block_shredding}, where: {<<: *sysmon, EventID: 28}, fields: *ecs}
+  - {match: {product: windows, category: file_executable_detected}, where: {<<: *sysmon, EventID: 29}, fields: *ecs}
+  - {match: {product: windows, category: sysmon_error}, where: {<<: *sysmon, EventID: 255}, fields: *ecs}
 
   - match: {product: windows, service: powershell}
     where: &powershell {Channel: [Microsoft-Windows-PowerShell/Operational, PowerShellCore/Operational]}

@@ -184,11 +184,12 @@ final class Tables {
     try {
       Relation rows = atPath(path, true);
       List<Expr.Column> columns = rows.plan().outputs();
-      boolean isCloudTrail =
+      // CloudTrail, Azure Monitor and Microsoft Graph put their events in a list.
+      boolean isEnvelope =
           rows.plan() instanceof Plan.External
-              && columns.size() == 1
-              && columns.get(0).name().equals("Records");
-      return isCloudTrail ? logs.get() : rows;
+              && ((columns.size() == 1 && columns.get(0).name().equalsIgnoreCase("Records"))
+                  || columns.stream().anyMatch(column -> column.name().equals("@odata.context")));
+      return isEnvelope ? logs.get() : rows;
     } catch (SkipstoneException noTable) {
       context.checkCancelled();
       List<FileInfo> files = FileListing.find(path, Storage.of(context)).files();

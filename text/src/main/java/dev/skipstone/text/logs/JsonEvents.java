@@ -16,14 +16,19 @@ import dev.skipstone.text.TextPart;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Events in JSON: the values at the top, the elements of arrays there, and those of an object that
- * starts with the array {@code Records}. Any further keys of such an object make one more event.
+ * starts with an array of records, as CloudTrail, Azure Monitor and Microsoft Graph write. Any
+ * further keys of such an object make one more event.
  */
 final class JsonEvents implements Events {
   private static final String RECORDS = "Records";
+  private static final Pattern AZURE_EXPORT =
+      Pattern.compile("(?s)\\W*+records\"\\s*+:\\s*+\\[\\s*+\\{.*\"operationName\"");
+  private static final String ODATA = "@odata.";
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -51,6 +56,7 @@ final class JsonEvents implements Events {
   }
 
   private final TextPart part;
+  private final String envelope;
   private final @Nullable LongConsumer dropped;
   private final @Nullable JsonRecovery recovery;
   private JsonParser parser;
@@ -60,11 +66,18 @@ final class JsonEvents implements Events {
   private int startLine;
 
   /** With {@code dropped}, the line of a broken event goes there and is no error. */
-  JsonEvents(TextPart part, InputStream utf8, @Nullable LongConsumer dropped) throws IOException {
+  JsonEvents(TextPart part, InputStream utf8, String envelope, @Nullable LongConsumer dropped)
+      throws IOException {
     this.part = part;
+    this.envelope = envelope;
     this.dropped = dropped;
     this.recovery = dropped == null ? null : new JsonRecovery(utf8);
     this.parser = JSON.createParser(recovery == null ? utf8 : recovery.resume(""));
+  }
+
+  /** The key of the records, by a text's start. Other events have lists named "records" too. */
+  static String envelopeOf(String start) {
+    return AZURE_EXPORT.matcher(start.replace("\0", "")).lookingAt() ? "records" : RECORDS;
   }
 
   @Override
@@ -157,14 +170,22 @@ final class JsonEvents implements Events {
     if (key == null && !isAtStart) {
       return false;
     }
-    if (key != null
-        && parser.nextToken() == JsonToken.START_ARRAY
-        && isAtStart
-        && key.equals(RECORDS)) {
+    event.begin();
+    // A page of Microsoft Graph has annotations before its records.
+    boolean isPage = false;
+    while (key != null && parser.nextToken().isScalarValue() && key.startsWith(ODATA)) {
+      event.field(event.key(key));
+      VariantJson.read(parser, event);
+      key = parser.nextFieldName();
+      isPage = true;
+    }
+    if (isAtStart
+        && parser.hasToken(JsonToken.START_ARRAY)
+        && (isPage ? "value".equals(key) : RECORDS.equals(key) || envelope.equals(key))) {
+      event.clear();
       place = Place.RECORDS;
       return false;
     }
-    event.begin();
     if (key != null) {
       event.field(event.key(key));
     }

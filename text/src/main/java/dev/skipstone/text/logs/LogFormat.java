@@ -118,7 +118,7 @@ public final class LogFormat implements FileFormat {
           "Cannot read %s as a log: it starts with '%s', and so is no JSON, Zeek log, audit log or VPC flow log. Leave it out with a glob, or use read_csv.",
           part.file().path(), ValueText.abbreviate(line));
     }
-    return new JsonEvents(part, utf8, lines);
+    return new JsonEvents(part, utf8, JsonEvents.envelopeOf(new String(start, ISO_8859_1)), lines);
   }
 
   /** Gathers a part's events into batches. */
