@@ -171,7 +171,10 @@ public class ExprPrinter {
     if (value == null) {
       return "NULL";
     }
-    String text = ValueText.format(value, type, ZoneOffset.UTC);
+    boolean isLongList =
+        type instanceof DataType.ListOf && ((List<?>) value).size() > LONGEST_LITERAL;
+    Object shown = isLongList ? ((List<?>) value).subList(0, LONGEST_LITERAL) : value;
+    String text = ValueText.format(shown, type, ZoneOffset.UTC);
     if (text.length() > LONGEST_LITERAL) {
       text = text.substring(0, LONGEST_LITERAL) + "...";
     }

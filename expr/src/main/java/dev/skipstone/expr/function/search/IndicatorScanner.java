@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * runs of hexadecimal digits, and looks up what it finds there. It serves one thread.
  */
 public final class IndicatorScanner implements Sought {
-  /** Any hash covers one of the stretches of this length that a text is cut into. */
+  /** Half the shortest hash, so any hash covers one of a row of stretches up to a byte apart. */
   private static final int STRETCH = 16;
 
   private static final int LONGEST_IPV6 = 45;
@@ -62,25 +62,34 @@ public final class IndicatorScanner implements Sought {
     return count;
   }
 
-  /** Eight bytes at a time, and perhaps a few past the end. */
   private boolean mayHoldAny(byte[] data, int from, int to) {
-    if (to + STRETCH > data.length) {
-      return from < to;
+    boolean mayHold =
+        mayHave('.' * ONES, data, from, to)
+            || (!set.ipv6Lengths.isEmpty() && mayHave(':' * ONES, data, from, to));
+    for (int at = from + STRETCH; !mayHold && at + STRETCH <= to; at += STRETCH + 1) {
+      mayHold = isHexadecimal(data, at);
     }
-    long colons = set.ipv6Lengths.isEmpty() ? '.' * ONES : ':' * ONES;
-    long marks = 0;
-    for (int at = from; at < to; at += STRETCH) {
-      long first = LittleEndian.getLong(data, at);
-      long second = LittleEndian.getLong(data, at + Long.BYTES);
-      long firstMarks = zeros(first ^ '.' * ONES) | zeros(first ^ colons);
-      long secondMarks = zeros(second ^ '.' * ONES) | zeros(second ^ colons);
-      int left = to - at;
-      marks |= left >= Long.BYTES ? firstMarks : firstMarks & ~(-1L << (Byte.SIZE * left));
-      marks |=
-          left > Long.BYTES ? secondMarks & (-1L >>> (Byte.SIZE * Math.max(0, STRETCH - left))) : 0;
-      marks |= left >= STRETCH && (hexadecimal(first) & hexadecimal(second)) == HIGH_BITS ? 1 : 0;
+    return mayHold;
+  }
+
+  /** Looks for a byte, which is given eight times over. */
+  private static boolean mayHave(long bytes, byte[] data, int from, int to) {
+    if (to - from < Long.BYTES) {
+      return from + Long.BYTES > data.length
+          || (zeros(LittleEndian.getLong(data, from) ^ bytes) & ~(-1L << (Byte.SIZE * (to - from))))
+              != 0;
+    }
+    long marks = zeros(LittleEndian.getLong(data, to - Long.BYTES) ^ bytes);
+    for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
+      marks |= zeros(LittleEndian.getLong(data, at) ^ bytes);
     }
     return marks != 0;
+  }
+
+  /** Whether the stretch at a position is all hexadecimal digits. */
+  private static boolean isHexadecimal(byte[] data, int at) {
+    long first = hexadecimal(LittleEndian.getLong(data, at));
+    return (first & hexadecimal(LittleEndian.getLong(data, at + Long.BYTES))) == HIGH_BITS;
   }
 
   /** Sets the high bit of the first zero byte, and perhaps of later bytes. */
@@ -121,8 +130,7 @@ public final class IndicatorScanner implements Sought {
       }
     }
     for (int at = start; set.hasHashes && at + STRETCH <= end; at += STRETCH) {
-      long first = hexadecimal(LittleEndian.getLong(data, at));
-      if ((first & hexadecimal(LittleEndian.getLong(data, at + Long.BYTES))) == HIGH_BITS) {
+      if (isHexadecimal(data, at)) {
         at = findHashAround(at) - STRETCH + 1;
       }
     }
